@@ -1,0 +1,123 @@
+//! `qgrid compare`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::flags::{ExactFlags, LearningFlags};
+use super::{Failure, terminal};
+use crate::experiment::{Experiment, Measure, Summary, TooLarge, results_table};
+use crate::export::json::{self, List};
+use crate::export::{plot, tables};
+use crate::learn::{Field, Value};
+use crate::level::Source;
+use crate::words::{counted, printable};
+use crate::world::World;
+
+/// Train every combination of some settings many times, and compare them
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  qgrid compare cliff --algorithm q-learning,sarsa --plot cliff.svg\n  \
+    qgrid compare maze --planning-steps 0,5,50 --measure length --plot dyna.png")]
+pub(super) struct Compare {
+    /// A file or a built-in name
+    level: PathBuf,
+    /// Runs of each combination; run i uses the seed plus i
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    runs: u64,
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Write a row for each combination and episode
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Draw the mean curves, as .svg or .png
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// What the plot shows
+    #[arg(long, value_enum, default_value_t)]
+    measure: Measure,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    exact: ExactFlags,
+    #[command(flatten)]
+    learning: LearningFlags<true>,
+}
+
+#[derive(serde::Serialize)]
+struct Entry<R, C, L> {
+    #[serde(flatten)]
+    settings: BTreeMap<&'static str, Value>,
+    runs: u64,
+    steps: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    median_greedy_value: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    never_ending_share: Option<f64>,
+    mean_return: R,
+    ci95: C,
+    mean_length: L,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<(), Failure> {
+        let format = self.plot.as_deref().map(plot::Format::of).transpose().map_err(Failure::Usage)?;
+        let source = Source::find(&self.level)?;
+        let (level, _) = source.load()?;
+        let world = Arc::new(World::new(&level.rules)?);
+        let too_large = |error: TooLarge| Failure::Usage(error.to_string());
+        let combinations = self.learning.0.combinations(level.settings).map_err(too_large)?;
+        let experiment = Experiment::new(world.clone(), combinations, self.runs).map_err(too_large)?;
+        let [csv, picture] = terminal::outputs([&self.csv, &self.plot], source.path())?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
+        let pool = pool.map_err(|error| Failure::Work(format!("cannot start the threads: {error}")))?;
+
+        let interrupted = terminal::catch_interrupt();
+        // Every run is graded, so each gets a tenth of what one run of `train` may spend.
+        let grading = self.exact.budget(world.cells()).divided_by(10).until(interrupted.clone());
+        let bar = terminal::Progress::new(experiment.total_episodes(), "episodes");
+        let summaries = pool.install(|| {
+            experiment.run(&grading, &|episodes| {
+                bar.advance(episodes);
+                !interrupted.load(Ordering::Relaxed)
+            })
+        });
+        let took = bar.finish();
+        let summaries = summaries.ok_or(Failure::Interrupted)?;
+        terminal::tell_speed(summaries.iter().map(|summary| summary.steps).sum(), took);
+        if summaries.iter().any(|summary| summary.grades.is_none()) {
+            self.exact.note_left_out("the exact values of the greedy policies");
+        }
+
+        csv.map(|file| file.finish(|out| tables::comparison(&summaries, world.cells(), out))).transpose()?;
+        if let Some((file, format)) = picture.zip(format) {
+            file.finish(|out| plot::write(&level.name, &summaries, self.measure, format, out))?;
+        }
+        Ok(terminal::print(|out| {
+            if self.json {
+                return write_json(&summaries, world.cells(), out);
+            }
+            writeln!(out, "{}: {} of each, with 95% intervals\n", printable(&level.name), counted(self.runs, "run"))?;
+            terminal::table(out, &results_table(&summaries))
+        })?)
+    }
+}
+
+fn write_json(summaries: &[Summary], cells: usize, out: &mut dyn Write) -> io::Result<()> {
+    let results = List(|| {
+        summaries.iter().map(|summary| Entry {
+            settings: Field::ALL.iter().map(|field| (field.name, (field.get)(&summary.settings.resolved(cells)))).collect(),
+            runs: summary.runs,
+            steps: summary.steps,
+            median_greedy_value: summary.median_greedy_value(),
+            never_ending_share: summary.never_ending_share(),
+            mean_return: List(|| summary.episodes.iter().map(|episode| episode.total_reward.mean())),
+            ci95: List(|| summary.episodes.iter().map(|episode| episode.total_reward.ci95())),
+            mean_length: List(|| summary.mean_lengths()),
+        })
+    });
+    json::write(&BTreeMap::from([("results", results)]), out)
+}

@@ -1,0 +1,92 @@
+//! The commands.
+
+mod check;
+mod compare;
+mod flags;
+mod levels;
+mod solve;
+mod terminal;
+mod train;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::files::WriteError;
+use crate::level::{Flaw, LevelError};
+use crate::run::saved::OpenError;
+
+const EXAMPLES: &str = "\
+Examples:
+  qgrid                          watch an agent learn the classic level
+  qgrid cliff --algorithm sarsa  another level, with another algorithm
+  qgrid new my.ron               write a level to edit; `qgrid my.ron` then follows each save
+  qgrid train windy              train in the terminal
+  qgrid solve frozen-lake        print the exact answer
+  qgrid compare cliff --algorithm q-learning,sarsa --plot cliff.svg";
+
+/// A debugger for reinforcement learning. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "qgrid", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Window,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Train(train::Train),
+    Solve(solve::Solve),
+    Check(check::Check),
+    Compare(compare::Compare),
+    /// List the built-in levels
+    Levels,
+    New(levels::New),
+}
+
+/// Why a command failed. It is reported once, here at the edge.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Level(#[from] LevelError),
+    #[error("error: {0}")]
+    Flaw(#[from] Flaw),
+    #[error("error: {0}")]
+    Write(#[from] WriteError),
+    #[error("error: {0}")]
+    Open(#[from] OpenError),
+    #[error("error: cannot write the output: {0}")]
+    Output(#[from] std::io::Error),
+    #[error("error: {0}")]
+    Exhausted(#[from] crate::solve::Exhausted),
+    #[error("error: {0}")]
+    Work(String),
+    #[error("error: {0}")]
+    Usage(String),
+    #[error("note: interrupted")]
+    Interrupted,
+}
+
+/// Runs the command that the program was started with.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let done = match arguments.command {
+        None => arguments.window.run(),
+        Some(Command::Train(train)) => train.run(),
+        Some(Command::Solve(solve)) => solve.run(),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Compare(compare)) => compare.run(),
+        Some(Command::Levels) => levels::list(),
+        Some(Command::New(new)) => new.run(),
+    };
+    let Err(failure) = done else { return ExitCode::SUCCESS };
+    terminal::tell(&failure);
+    ExitCode::from(match failure {
+        Failure::Usage(_) => 2,
+        Failure::Interrupted => 130,
+        _ => 1,
+    })
+}

@@ -1,0 +1,140 @@
+//! Printing: the two streams, progress, maps and tables.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::Failure;
+use crate::files::Output;
+use crate::findings::Finding;
+use crate::grid::State;
+use crate::words::{amount, counted, printable};
+use crate::world::World;
+
+/// A map with a longer side than this is of no use in a terminal.
+const LARGEST_PRINTED_SIDE: usize = 100;
+
+/// Writes the result to standard output. A reader that has seen enough and closes the pipe is no error.
+pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// Writes an error or a note to standard error. If that is closed, there is nobody left to tell.
+pub(super) fn tell(message: &dyn Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Starts a command's files before its work, so that a bad path is found at once. None may replace one of `keep`.
+pub(super) fn outputs<const N: usize>(paths: [&Option<PathBuf>; N], keep: Option<&Path>) -> Result<[Option<Output>; N], Failure> {
+    let mut outputs = [const { None }; N];
+    for (index, path) in paths.iter().enumerate().filter_map(|(index, path)| Some((index, path.as_ref()?))) {
+        let output = Output::create(path, keep.as_slice())?;
+        if outputs.iter().flatten().any(|other| output.collides_with(other)) {
+            return Err(Failure::Usage(format!("two outputs would both be written to {}", printable(&path.to_string_lossy()))));
+        }
+        outputs[index] = Some(output);
+    }
+    Ok(outputs)
+}
+
+/// A progress bar that appears only when the work turns out to be long.
+pub(super) struct Progress {
+    bar: ProgressBar,
+    began: Instant,
+}
+
+impl Progress {
+    pub fn new(total: u64, unit: &'static str) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}, {eta} left");
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
+        Self { bar: bar.with_style(style.unwrap_or(ProgressStyle::default_bar())).with_message(unit), began: Instant::now() }
+    }
+
+    pub fn advance(&self, done: u64) {
+        if self.began.elapsed() > Duration::from_millis(400) && self.bar.is_hidden() {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.inc(done);
+    }
+
+    /// Clears the bar, and says how long the work took.
+    pub fn finish(self) -> Duration {
+        self.bar.finish_and_clear();
+        self.began.elapsed()
+    }
+}
+
+/// Prints the map, with `entry` in place of each cell that the agent can take a step from.
+pub(super) fn map(out: &mut dyn Write, world: &World, entry: impl Fn(State) -> String) -> io::Result<()> {
+    let size = world.size();
+    if size.width.max(size.height) > LARGEST_PRINTED_SIDE {
+        return writeln!(out, "  (a map of {} × {} is too large to print; --json has every cell)", size.height, size.width);
+    }
+    let text = |state: State| if world.is_live(state) { entry(state) } else { printable(&world.rules().map[state].to_string()) };
+    let entries: Vec<String> = (0..world.cells()).map(text).collect();
+    let width = entries.iter().map(|entry| entry.chars().count()).max().unwrap_or(1);
+    for row in entries.chunks(size.width) {
+        row.iter().try_for_each(|entry| write!(out, "  {entry:>width$}"))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// Prints rows in columns.
+pub(super) fn table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    for row in rows {
+        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        writeln!(out, "{}", cells.join("   ").trim_end())?;
+    }
+    Ok(())
+}
+
+pub(super) fn findings(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
+    findings.iter().try_for_each(|it| writeln!(out, "  * {} [{}]\n    {}\n    {}", it.claim, it.code, it.evidence, it.remedy))
+}
+
+/// A finding as JSON.
+#[derive(serde::Serialize)]
+pub(super) struct FindingEntry {
+    file: String,
+    code: &'static str,
+    message: String,
+}
+
+impl FindingEntry {
+    pub fn all(file: &str, findings: &[Finding]) -> Vec<Self> {
+        findings.iter().map(|finding| Self { file: file.into(), code: finding.code, message: finding.message() }).collect()
+    }
+}
+
+/// Says how fast the training alone was.
+pub(super) fn tell_speed(steps: u64, took: Duration) {
+    let seconds = took.as_secs_f64();
+    tell(&format!("{} in {seconds:.4} s: {} steps a second", counted(steps, "step"), amount(steps as f64 / seconds.max(1e-9))));
+}
+
+/// Makes Ctrl-C set a flag, so that the command can stop in good order. A third one quits at once.
+pub(super) fn catch_interrupt() -> Arc<AtomicBool> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let (flag, mut presses) = (interrupted.clone(), 0);
+    // If no handler can be set, Ctrl-C just ends the program, as it does any other.
+    let _ = ctrlc::set_handler(move || {
+        presses += 1;
+        flag.store(true, Ordering::Relaxed);
+        if presses > 2 {
+            std::process::exit(130);
+        }
+    });
+    interrupted
+}

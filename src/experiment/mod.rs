@@ -1,0 +1,91 @@
+//! Many runs of several settings, on all cores.
+//!
+//! Runs are gathered in batches whose size depends only on the number of runs, and batches are merged in order.
+//! So the results are the same, to the last bit, on any number of threads.
+
+mod curves;
+mod statistics;
+mod summary;
+mod sweep;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use curves::{Measure, Point, readable_range};
+pub use statistics::Mean;
+pub use summary::{EpisodeSummary, Summary, results_table};
+pub use sweep::{Sweep, labels};
+
+use crate::learn::Settings;
+use crate::solve::Budget;
+use crate::words::count;
+use crate::world::World;
+
+/// Combinations × episodes, and combinations × runs, may each be this many.
+const MOST_POINTS: u64 = 10_000_000;
+/// The memory for batches that wait to be merged.
+const WAITING_BYTES: usize = 512 << 20;
+
+/// A sweep that is too large to hold.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("this sweep is too large: {0}; split it into smaller ones")]
+pub struct TooLarge(String);
+
+/// Some combinations of settings, each to be run several times. Run `i` uses the seed plus `i`.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    world: Arc<World>,
+    combinations: Vec<Settings>,
+    runs: u64,
+}
+
+impl Experiment {
+    /// An experiment, if its results can be held.
+    pub fn new(world: Arc<World>, combinations: Vec<Settings>, runs: u64) -> Result<Self, TooLarge> {
+        let episodes = combinations.iter().fold(0u64, |sum, settings| sum.saturating_add(settings.episodes));
+        for (size, what) in [(episodes, "episodes"), (runs.saturating_mul(combinations.len() as u64), "runs")] {
+            if size > MOST_POINTS {
+                return Err(TooLarge(format!("combinations × {what} is {}, and the limit is {}", count(size), count(MOST_POINTS))));
+            }
+        }
+        Ok(Self { world, combinations, runs })
+    }
+
+    /// The episodes of all the runs together.
+    pub fn total_episodes(&self) -> u64 {
+        self.combinations.iter().map(|settings| settings.episodes * self.runs).sum()
+    }
+
+    /// Runs it on the current rayon pool. `grading` is the budget for each run's greedy policy.
+    /// `go_on` is told of episodes as they are done, and calls the work off by returning `false`.
+    pub fn run(&self, grading: &Budget, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Option<Vec<Summary>> {
+        let batch_size = (self.runs / 16).clamp(1, 16);
+        let mut batches = (0..self.combinations.len()).flat_map(|index| {
+            (0..self.runs).step_by(batch_size as usize).map(move |first| (index, first..self.runs.min(first + batch_size)))
+        });
+        let longest = self.combinations.iter().map(|settings| settings.episodes).max().unwrap_or(0) as usize;
+        let wave_size = (WAITING_BYTES / (1 + longest * size_of::<EpisodeSummary>())).clamp(1, 16 * rayon::current_num_threads());
+
+        let mut summaries: Vec<Summary> = Vec::new();
+        loop {
+            let wave: Vec<_> = batches.by_ref().take(wave_size).collect();
+            if wave.is_empty() {
+                return Some(summaries);
+            }
+            let run_batch = |(index, runs): (usize, std::ops::Range<u64>)| {
+                let mut batch = Summary::empty(self.combinations[index], self.world.cells());
+                runs.into_iter().try_for_each(|run| batch.add_run(&self.world, run, grading, go_on))?;
+                Some((index, batch))
+            };
+            let done: Vec<_> = wave.into_par_iter().with_max_len(1).map(run_batch).collect::<Option<_>>()?;
+            for (index, batch) in done {
+                match summaries.get_mut(index) {
+                    Some(summary) => summary.merge(batch),
+                    None => summaries.push(batch),
+                }
+            }
+        }
+    }
+}
+

@@ -1,0 +1,170 @@
+//! What the runs of one combination came to, gathered a run at a time.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Mean, labels};
+use crate::learn::{Log, Settings};
+use crate::run::{Episode, Observer, Run, Until};
+use crate::solve::{self, Budget, Grade};
+use crate::words::{number, percent, significant};
+use crate::world::World;
+
+/// Nobody can read the arrows of a larger map side by side.
+const MOST_CELLS_WITH_VOTES: usize = 2_500;
+
+/// What the runs of one combination came to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    /// The combination.
+    pub settings: Settings,
+    /// How many runs.
+    pub runs: u64,
+    /// Their steps, all together.
+    pub steps: u64,
+    /// Each episode, over the runs.
+    pub episodes: Vec<EpisodeSummary>,
+    /// A run's mean return over all its episodes.
+    pub overall_return: Mean,
+    /// A run's mean return over the last tenth of its episodes.
+    pub final_return: Mean,
+    /// The grade of each run's greedy policy, if all could be graded within the budget.
+    pub grades: Option<Vec<Grade>>,
+    /// On a small map: for each cell, in how many runs each action came out best.
+    pub votes: Vec<[u32; 4]>,
+}
+
+/// One episode, over the runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct EpisodeSummary {
+    /// Its return.
+    pub total_reward: Mean,
+    /// Its steps in all the runs together.
+    pub steps: u64,
+}
+
+/// Adds a run's episodes to a summary as they close.
+struct Tally<'a> {
+    episodes: &'a mut [EpisodeSummary],
+    before_final: u64,
+    total: f64,
+    final_total: f64,
+}
+
+impl Log for Tally<'_> {}
+
+impl Observer for Tally<'_> {
+    #[inline(always)]
+    fn episode(&mut self, episode: &Episode) {
+        let summary = &mut self.episodes[episode.number as usize - 1];
+        summary.total_reward.add(episode.total_reward);
+        summary.steps += episode.steps;
+        self.total += episode.total_reward;
+        if episode.number > self.before_final {
+            self.final_total += episode.total_reward;
+        }
+    }
+}
+
+impl Summary {
+    pub(super) fn empty(settings: Settings, cells: usize) -> Self {
+        Self {
+            settings,
+            runs: 0,
+            steps: 0,
+            episodes: vec![EpisodeSummary::default(); settings.episodes as usize],
+            overall_return: Mean::default(),
+            final_return: Mean::default(),
+            grades: Some(Vec::new()),
+            votes: vec![[0; 4]; if cells <= MOST_CELLS_WITH_VOTES { cells } else { 0 }],
+        }
+    }
+
+    /// The settings of one of its runs.
+    pub fn settings_of(&self, run: u64) -> Settings {
+        Settings { seed: self.settings.seed.wrapping_add(run), ..self.settings }
+    }
+
+    pub(super) fn add_run(&mut self, world: &Arc<World>, index: u64, grading: &Budget, go_on: &dyn Fn(u64) -> bool) -> Option<()> {
+        let mut run = Run::new(world.clone(), self.settings_of(index));
+        let (episodes, final_episodes) = (self.settings.episodes, self.final_episodes());
+        let mut tally = Tally { episodes: &mut self.episodes, before_final: episodes - final_episodes, total: 0.0, final_total: 0.0 };
+        let until = Until::episodes(episodes);
+        while !until.is_reached(run.progress()) {
+            let (stretch, before) = (until.next_stretch(run.progress(), run.settings()), run.progress().episodes());
+            run.parts().train(stretch, &mut tally);
+            go_on(run.progress().episodes() - before).then_some(())?;
+        }
+        self.overall_return.add(tally.total / episodes as f64);
+        self.final_return.add(tally.final_total / final_episodes as f64);
+        self.runs += 1;
+        self.steps += run.progress().steps();
+
+        let greedy = run.q().greedy_policy();
+        for (votes, best) in self.votes.iter_mut().zip(greedy) {
+            best.iter().for_each(|action| votes[action.index()] += 1);
+        }
+        self.grades = self.grades.take().and_then(|mut grades| {
+            grades.push(solve::grade(world, self.settings.gamma, greedy, &mut grading.clone()).ok()?);
+            Some(grades)
+        });
+        Some(())
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.runs += other.runs;
+        self.steps += other.steps;
+        self.episodes.par_iter_mut().zip(&other.episodes).with_min_len(1 << 14).for_each(|(ours, theirs)| {
+            ours.total_reward.merge(&theirs.total_reward);
+            ours.steps += theirs.steps;
+        });
+        self.overall_return.merge(&other.overall_return);
+        self.final_return.merge(&other.final_return);
+        self.grades = self.grades.take().zip(other.grades).map(|(mut ours, theirs)| {
+            ours.extend(theirs);
+            ours
+        });
+        for (ours, theirs) in self.votes.as_flattened_mut().iter_mut().zip(other.votes.as_flattened()) {
+            *ours += theirs;
+        }
+    }
+
+    /// How many episodes [`Summary::final_return`] covers.
+    pub fn final_episodes(&self) -> u64 {
+        self.settings.episodes.div_ceil(10)
+    }
+
+    /// Each episode's mean length.
+    pub fn mean_lengths(&self) -> impl Iterator<Item = f64> {
+        self.episodes.iter().map(|episode| episode.steps as f64 / self.runs as f64)
+    }
+
+    /// The median exact value of the runs' greedy policies. One that never settles counts as the lowest.
+    pub fn median_greedy_value(&self) -> Option<f64> {
+        let mut values: Vec<f64> = self.grades.as_ref()?.iter().map(|grade| grade.value.max(f64::NEG_INFINITY)).collect();
+        values.sort_by(f64::total_cmp);
+        Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
+    }
+
+    /// The share of the runs whose greedy policy may never end the episode.
+    pub fn never_ending_share(&self) -> Option<f64> {
+        Some(self.grades.as_ref()?.iter().filter(|grade| grade.may_never_end).count() as f64 / self.runs as f64)
+    }
+}
+
+/// The results as text: a header, and a row for each combination.
+pub fn results_table(summaries: &[Summary]) -> Vec<Vec<String>> {
+    let interval = |mean: &Mean| match mean.ci95() {
+        _ if mean.mean().is_nan() => "-".into(),
+        Some(ci95) => format!("{} ± {}", number(mean.mean()), significant(ci95, 2)),
+        None => number(mean.mean()),
+    };
+    let header = ["", "mean return", "in the last tenth", "median greedy value", "may never end"].map(String::from);
+    let rows = summaries.iter().zip(labels(summaries)).map(|(summary, label)| {
+        let median = summary.median_greedy_value().map_or("-".into(), number);
+        let never = summary.never_ending_share().map_or("-".into(), percent);
+        vec![label, interval(&summary.overall_return), interval(&summary.final_return), median, never]
+    });
+    [header.to_vec()].into_iter().chain(rows).collect()
+}

@@ -1,0 +1,51 @@
+//! Every combination of some lists of settings.
+
+use super::{Summary, TooLarge};
+use crate::learn::{Field, Settings, Value};
+use crate::words::count;
+
+const MOST_COMBINATIONS: usize = 10_000;
+
+/// Lists of values for some settings. The first list varies slowest.
+#[derive(Clone, Debug, Default)]
+pub struct Sweep(pub Vec<(&'static Field, Vec<Value>)>);
+
+impl Sweep {
+    /// The base settings with each combination in place.
+    pub fn combinations(&self, base: Settings) -> Result<Vec<Settings>, TooLarge> {
+        let size = self.0.iter().fold(1usize, |size, (_, values)| size.saturating_mul(values.len()));
+        if size > MOST_COMBINATIONS {
+            let (size, most) = (count(size as u64), count(MOST_COMBINATIONS as u64));
+            return Err(TooLarge(format!("it has {size} combinations, and the limit is {most}")));
+        }
+        Ok(self.0.iter().fold(vec![base], |so_far, (field, values)| {
+            let with = |mut settings: Settings, value: Value| {
+                (field.set)(&mut settings, value);
+                settings
+            };
+            so_far.iter().flat_map(|&settings| values.iter().map(move |&value| with(settings, value))).collect()
+        }))
+    }
+
+    /// The flags of `qgrid compare` that ask for it.
+    pub fn flags(&self) -> Vec<String> {
+        let listed = |values: &[Value]| values.iter().map(Value::to_string).collect::<Vec<_>>().join(",");
+        self.0.iter().flat_map(|(field, values)| [format!("--{}", field.flag()), listed(values)]).collect()
+    }
+}
+
+/// A short name for each combination, made of the settings in which they differ.
+pub fn labels(summaries: &[Summary]) -> Vec<String> {
+    let combinations: Vec<Settings> = summaries.iter().map(|summary| summary.settings).collect();
+    let varies = |field: &&Field| combinations.iter().any(|other| (field.get)(other) != (field.get)(&combinations[0]));
+    let varying: Vec<&Field> = Field::ALL.iter().filter(varies).collect();
+    let label = |settings: &Settings| {
+        let title = settings.algorithm.about().title.to_owned();
+        let part = |field: &&Field| match field.name {
+            "algorithm" => title.clone(),
+            _ => format!("{} {}", field.label, (field.get)(settings)),
+        };
+        if varying.is_empty() { title.clone() } else { varying.iter().map(part).collect::<Vec<_>>().join(", ") }
+    };
+    combinations.iter().map(label).collect()
+}

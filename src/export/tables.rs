@@ -1,0 +1,109 @@
+//! CSV files. They hold numbers and qgrid's own words, never text from a level.
+
+use std::io::{self, Write};
+
+use crate::experiment::Summary;
+use crate::learn::{Field, Log, QTable};
+use crate::run::{Curve, Ending, Episode, Observer, Taken};
+use crate::world::World;
+
+type Table<'a> = csv::Writer<&'a mut dyn Write>;
+
+fn table<'a>(out: &'a mut dyn Write, header: &str) -> io::Result<Table<'a>> {
+    let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    table.write_record(header.split(','))?;
+    Ok(table)
+}
+
+/// Writes a row for each episode, or each step, or both, while a run trains.
+pub struct Recorder<'a> {
+    world: &'a World,
+    episodes: Option<Table<'a>>,
+    steps: Option<Table<'a>>,
+    /// The first failure of each.
+    results: [csv::Result<()>; 2],
+}
+
+impl<'a> Recorder<'a> {
+    /// Starts the tables that have somewhere to go.
+    pub fn new(world: &'a World, episodes: Option<&'a mut dyn Write>, steps: Option<&'a mut dyn Write>) -> io::Result<Self> {
+        const TRACE: &str =
+            "episode,step,row,col,action,explored,moved,reward,next_row,next_col,terminated,truncated,q_before,q_after";
+        let episodes = episodes.map(|out| table(out, "episode,steps,return,outcome")).transpose()?;
+        Ok(Self { world, episodes, steps: steps.map(|out| table(out, TRACE)).transpose()?, results: [Ok(()), Ok(())] })
+    }
+
+    /// Says how writing the episodes went, and the steps.
+    pub fn finish(self) -> [io::Result<()>; 2] {
+        let close = |result: csv::Result<()>, table: Option<Table>| {
+            result?;
+            table.map_or(Ok(()), |mut table| table.flush())
+        };
+        let [episodes, steps] = self.results;
+        [close(episodes, self.episodes), close(steps, self.steps)]
+    }
+}
+
+impl Log for Recorder<'_> {}
+
+impl Observer for Recorder<'_> {
+    fn episode(&mut self, episode: &Episode) {
+        if let (Some(table), Ok(())) = (&mut self.episodes, &self.results[0]) {
+            let outcome = if episode.ending == Ending::Cut { "cut" } else { "ended" };
+            self.results[0] = table.serialize((episode.number, episode.steps, episode.total_reward, outcome));
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, taken: &Taken, q: &QTable) -> bool {
+        if let Some(table) = &mut self.steps {
+            self.results[1] = write_step(table, self.world, taken, q);
+        }
+        self.results.iter().any(Result::is_err)
+    }
+}
+
+fn write_step(table: &mut Table, world: &World, taken: &Taken, q: &QTable) -> csv::Result<()> {
+    let (state, choice, outcome) = (taken.made.state, taken.made.choice, taken.made.outcome);
+    let (from, to) = (world.cell(state), world.cell(outcome.next));
+    table.serialize((
+        (taken.episode, taken.step, from.row, from.col),
+        (choice.action, choice.explored(), outcome.moved, outcome.reward, to.row, to.col),
+        (outcome.link.ends(), taken.truncated, taken.q_before, q.get(state, choice.action)),
+    ))
+}
+
+/// A run's curve: a row for each episode, or in a long run for each bucket of episodes.
+pub fn curve(curve: &Curve, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = table(out, "episode,episodes,steps,return,success")?;
+    let mut first = 1;
+    for bucket in curve.buckets() {
+        table.serialize((first, bucket.episodes, bucket.mean_length(), bucket.mean_return(), bucket.success_rate()))?;
+        first += bucket.episodes;
+    }
+    table.flush()
+}
+
+/// A Q-table: a row for each cell that the agent can take a step from.
+pub fn q_table(world: &World, q: &QTable, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = table(out, "row,col,up,down,left,right,visits")?;
+    for state in world.live_states() {
+        table.serialize((world.cell(state).row, world.cell(state).col, q.values(state), q.visits(state)))?;
+    }
+    table.flush()
+}
+
+/// A comparison: a row for each combination and episode.
+pub fn comparison(summaries: &[Summary], cells: usize, out: &mut dyn Write) -> io::Result<()> {
+    let names: Vec<&str> = Field::ALL.iter().map(|field| field.name).collect();
+    let mut table = table(out, &format!("{},runs,episode,mean_return,ci95,mean_length", names.join(",")))?;
+    for summary in summaries {
+        let settings = summary.settings.resolved(cells);
+        let settings: Vec<String> = Field::ALL.iter().map(|field| (field.get)(&settings).to_string()).collect();
+        for ((episode, number), length) in summary.episodes.iter().zip(1u64..).zip(summary.mean_lengths()) {
+            let returns = episode.total_reward;
+            table.serialize((&settings, summary.runs, number, returns.mean(), returns.ci95(), length))?;
+        }
+    }
+    table.flush()
+}

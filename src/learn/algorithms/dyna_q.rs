@@ -1,0 +1,42 @@
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use super::{About, QLearning, q_learning};
+use crate::learn::model::Model;
+use crate::learn::{Context, Inner, Learner, Log, QTable, Settings, Step};
+use crate::words::counted;
+
+pub(super) const ABOUT: About = About {
+    title: "Dyna-Q",
+    flag: "dyna-q",
+    idea: "Q-learning that remembers what each action did, and rehearses random ones after every step.",
+    uses: Some("planning_steps"),
+    ..q_learning::ABOUT
+};
+
+/// Dyna-Q (Sutton & Barto, section 8.2).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DynaQ {
+    model: Model,
+}
+
+impl Learner for DynaQ {
+    fn new(q: &QTable, _: &Settings) -> Self {
+        Self { model: Model::new(q.states()) }
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
+        QLearning::update(step, cx);
+        self.model.record(step);
+        for _ in 0..cx.rates.planning_steps {
+            let tried_pair = cx.rng.random_range(0..self.model.pairs());
+            cx.apply(&self.model.imagine(tried_pair, cx));
+        }
+    }
+
+    fn inner(&self) -> Inner<'_> {
+        let summary = format!("a model of {}", counted(self.model.pairs() as u64, "tried action"));
+        Inner { summary, bytes: self.model.bytes(), ..Inner::default() }
+    }
+}

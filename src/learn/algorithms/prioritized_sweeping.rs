@@ -1,0 +1,71 @@
+use serde::{Deserialize, Serialize};
+
+use super::{About, q_learning};
+use crate::learn::model::Model;
+use crate::learn::queue::Queue;
+use crate::learn::{Context, Inner, Learner, Log, Mark, QTable, Settings, Step};
+use crate::words::counted;
+
+pub(super) const ABOUT: About = About {
+    title: "Prioritized sweeping",
+    flag: "prioritized-sweeping",
+    idea: "Plans where the error is largest, working backwards from values that have just changed.",
+    uses: Some("planning_steps"),
+    ..q_learning::ABOUT
+};
+
+/// θ: an error below this share of its target is not worth queueing. A share suits rewards of any size.
+const THRESHOLD: f64 = 1e-6;
+
+/// Prioritized sweeping (Sutton & Barto, section 8.4).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PrioritizedSweeping {
+    model: Model,
+    /// For each state, the pairs that were seen to lead to it.
+    predecessors: Vec<Vec<u32>>,
+    queue: Queue,
+}
+
+fn queue_if_wrong(queue: &mut Queue, model: &Model, pair: usize, cx: &Context<impl Log>) {
+    let update = model.imagine(pair, cx);
+    if update.error.abs() > THRESHOLD * update.target.abs() {
+        queue.raise(pair, update.error.abs());
+    }
+}
+
+impl Learner for PrioritizedSweeping {
+    fn new(q: &QTable, _: &Settings) -> Self {
+        Self { model: Model::new(q.states()), predecessors: vec![Vec::new(); q.states()], queue: Queue::default() }
+    }
+
+    fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
+        let (pair, is_new_outcome) = self.model.record(step);
+        if is_new_outcome && !step.terminated {
+            self.predecessors[step.next].push(pair as u32);
+        }
+        queue_if_wrong(&mut self.queue, &self.model, pair, cx);
+
+        // All learning goes through the queue, so without one update a step there would be none.
+        for _ in 0..cx.rates.planning_steps.max(1) {
+            let Some(most_urgent) = self.queue.pop() else { break };
+            let update = self.model.imagine(most_urgent, cx);
+            cx.apply(&update);
+            for &earlier in &self.predecessors[update.state] {
+                queue_if_wrong(&mut self.queue, &self.model, earlier as usize, cx);
+            }
+        }
+    }
+
+    fn inner(&self) -> Inner<'_> {
+        let mark = |(pair, strength)| {
+            let (state, action) = self.model.pair(pair);
+            Mark { state, action, strength }
+        };
+        Inner {
+            summary: format!("{} in the queue", counted(self.queue.len() as u64, "update")),
+            marks: self.queue.shares().take(Inner::MAX_MARKS).map(mark).collect(),
+            tables: None,
+            bytes: 3 * self.model.bytes() / 2 + size_of_val(self.predecessors.as_slice()),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+use serde::{Deserialize, Serialize};
+
+use super::About;
+use crate::learn::{Context, Learner, Log, Next, QTable, Settings, Step, Update};
+
+pub(super) const ABOUT: About = About {
+    title: "Q-learning",
+    flag: "q-learning",
+    idea: "Learns from the best action of the next cell, whatever the agent goes on to do.",
+    next: "max Q(s′,·)",
+    on_policy: false,
+    uses: None,
+};
+
+/// Q-learning (Sutton & Barto, section 6.5).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QLearning;
+
+impl QLearning {
+    /// Q(S,A) ← Q(S,A) + α [R + γ max Q(S′,·) − Q(S,A)]
+    #[inline(always)]
+    pub(super) fn update(step: &Step, cx: &mut Context<impl Log>) -> Update {
+        let next = if step.terminated { Next::END } else { Next::best(cx.q, step.next) };
+        let td_target = step.reward + cx.rates.gamma * next.value;
+        cx.move_towards(td_target, step, next)
+    }
+}
+
+impl Learner for QLearning {
+    fn new(_: &QTable, _: &Settings) -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
+        Self::update(step, cx);
+    }
+}

@@ -1,0 +1,53 @@
+use serde::{Deserialize, Serialize};
+
+use super::About;
+use crate::grid::State;
+use crate::learn::{Choice, Context, Learner, Log, Next, QTable, Settings, Step, Update};
+
+pub(super) const ABOUT: About = About {
+    title: "SARSA",
+    flag: "sarsa",
+    idea: "Learns from the action that the agent will really take next, exploring and all.",
+    next: "Q(s′,a′)",
+    on_policy: true,
+    uses: None,
+};
+
+/// SARSA (Sutton & Barto, section 6.4).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sarsa {
+    /// A′: chosen for the update, and then taken.
+    next_action: Option<Choice>,
+}
+
+impl Sarsa {
+    /// Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]
+    #[inline(always)]
+    pub(super) fn update(&mut self, step: &Step, cx: &mut Context<impl Log>) -> Update {
+        self.next_action = if step.terminated { None } else { Some(cx.choose(step.next)) };
+        let next = self.next_action.map_or(Next::END, |choice| Next::action(cx.q, step.next, choice.action));
+        let td_target = step.reward + cx.rates.gamma * next.value;
+        cx.move_towards(td_target, step, next)
+    }
+}
+
+impl Learner for Sarsa {
+    fn new(_: &QTable, _: &Settings) -> Self {
+        Self::default()
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
+        self.update(step, cx);
+    }
+
+    #[inline(always)]
+    fn end_episode(&mut self, _: Option<State>, _: &mut Context<impl Log>) {
+        self.next_action = None;
+    }
+
+    #[inline(always)]
+    fn planned(&self) -> Option<Choice> {
+        self.next_action
+    }
+}

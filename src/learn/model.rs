@@ -1,0 +1,91 @@
+//! A learned model of the world: every outcome seen of each action, with its count.
+//!
+//! Keeping only the last outcome, as the book's deterministic model does, plans wrongly where the agent can slip.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Basis, Cause, Context, Log, Next, Step, Update};
+use crate::grid::{Action, State};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Seen {
+    reward: f64,
+    /// `None` for an ending.
+    next: Option<u32>,
+    count: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Pair {
+    state: State,
+    action: Action,
+    outcomes: Vec<Seen>,
+}
+
+/// Pairs are numbered in the order in which they were first tried.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Model {
+    pairs: Vec<Pair>,
+    /// Each pair's number plus one, or 0 if it was never tried.
+    numbers: Vec<[u32; 4]>,
+}
+
+impl Model {
+    pub fn new(states: usize) -> Self {
+        Self { pairs: Vec::new(), numbers: vec![[0; 4]; states] }
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.pairs.len()
+    }
+
+    pub fn pair(&self, number: usize) -> (State, Action) {
+        (self.pairs[number].state, self.pairs[number].action)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.numbers.as_slice()) + self.pairs.len() * (size_of::<Pair>() + 4 * size_of::<Seen>())
+    }
+
+    /// Counts a step. Returns its pair's number, and whether the outcome is a new one.
+    #[inline]
+    pub fn record(&mut self, step: &Step) -> (usize, bool) {
+        let slot = &mut self.numbers[step.state][step.action.index()];
+        if *slot == 0 {
+            self.pairs.push(Pair { state: step.state, action: step.action, outcomes: Vec::with_capacity(1) });
+            *slot = self.pairs.len() as u32;
+        }
+        let number = *slot as usize - 1;
+        let outcomes = &mut self.pairs[number].outcomes;
+        let next = (!step.terminated).then_some(step.next as u32);
+        let known = outcomes.iter_mut().find(|seen| seen.next == next && seen.reward == step.reward);
+        let is_new = known.map(|seen| seen.count += 1).is_none();
+        if is_new {
+            outcomes.push(Seen { reward: step.reward, next, count: 1 });
+        }
+        (number, is_new)
+    }
+
+    /// The Q-learning update of a pair, with the target averaged over the outcomes seen.
+    #[inline(always)]
+    pub fn imagine(&self, number: usize, cx: &Context<impl Log>) -> Update {
+        let &Pair { state, action, ref outcomes } = &self.pairs[number];
+        let future = |seen: &Seen| seen.next.map_or(Next::END, |next| Next::best(cx.q, next as State));
+        let (reward, next) = match outcomes.as_slice() {
+            [only] => (only.reward, future(only)),
+            _ => {
+                let (mut total, mut reward, mut value) = (0.0, 0.0, 0.0);
+                for seen in outcomes {
+                    let count = seen.count as f64;
+                    total += count;
+                    reward += count * seen.reward;
+                    value += count * future(seen).value;
+                }
+                (reward / total, Next { value: value / total, basis: Basis::Model })
+            }
+        };
+        let td_target = reward + cx.rates.gamma * next.value;
+        let step = Step { state, action, reward, next: state, terminated: false };
+        Update { cause: Cause::Planning, ..Update::towards(td_target, cx.q, &step, next, cx.rates.alpha) }
+    }
+}

@@ -1,0 +1,165 @@
+//! What a learner is given, and the record that it leaves of each value that it changes.
+
+use super::{Choice, QTable, Rates};
+use crate::grid::{Action, ActionSet, State};
+use crate::random::Generator;
+
+/// One step of experience: S, A, R, S′.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    /// Where the agent was.
+    pub state: State,
+    /// What it chose to do.
+    pub action: Action,
+    /// What it was paid.
+    pub reward: f64,
+    /// Where it is now.
+    pub next: State,
+    /// Whether the episode ended. A cut at the step limit is no ending.
+    pub terminated: bool,
+}
+
+/// Where an estimate of the future came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Basis {
+    /// The episode ended, so nothing more will be paid.
+    Ended,
+    /// The largest value of a state, which these actions had.
+    Best(State, ActionSet),
+    /// The value of one action.
+    Action(State, Action),
+    /// A state's values, weighted by the chance of taking each action.
+    Expected(State),
+    /// The rewards that really followed.
+    Return,
+    /// The mean over the outcomes that the model has seen.
+    Model,
+}
+
+/// What the future after a step is thought to be worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Next {
+    /// The estimate.
+    pub value: f64,
+    /// Where it came from.
+    pub basis: Basis,
+}
+
+impl Next {
+    /// Nothing follows the end of an episode.
+    pub const END: Self = Self { value: 0.0, basis: Basis::Ended };
+
+    /// max Q(s, ·).
+    #[inline(always)]
+    pub fn best(q: &QTable, state: State) -> Self {
+        Self { value: q.max(state), basis: Basis::Best(state, q.best(state)) }
+    }
+
+    /// Q(s, a).
+    #[inline(always)]
+    pub fn action(q: &QTable, state: State, action: Action) -> Self {
+        Self { value: q.get(state, action), basis: Basis::Action(state, action) }
+    }
+}
+
+/// What brought an update about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    /// The step just taken.
+    Step,
+    /// The step just taken, in the first (0) or second (1) of two tables.
+    Table(usize),
+    /// A later step's error, passed back along a trace of this strength.
+    Trace(f64),
+    /// Planning with the model.
+    Planning,
+    /// The close of the episode.
+    Episode,
+}
+
+/// The record of one change to one value. Panels show these numbers, and never work them out again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Update {
+    /// The state whose value changed.
+    pub state: State,
+    /// The action whose value changed.
+    pub action: Action,
+    /// Why it changed.
+    pub cause: Cause,
+    /// The value before.
+    pub old: f64,
+    /// The reward in the target.
+    pub reward: f64,
+    /// The estimate of the future in the target.
+    pub next: Next,
+    /// The reward plus the discounted estimate.
+    pub target: f64,
+    /// The target minus the estimate that it corrects.
+    pub error: f64,
+    /// The value after.
+    pub new: f64,
+}
+
+impl Update {
+    /// The update at the heart of every algorithm here: move a value the share α of the way to its target.
+    #[inline(always)]
+    pub fn towards(target: f64, q: &QTable, step: &Step, next: Next, alpha: f64) -> Self {
+        let &Step { state, action, reward, .. } = step;
+        let old = q.get(state, action);
+        let error = target - old;
+        let new = old + alpha * error;
+        Self { state, action, cause: Cause::Step, old, reward, next, target, error, new }
+    }
+}
+
+/// Hears of each update, just after it is made. `()` hears nothing, at no cost.
+pub trait Log {
+    /// One value changed, and `q` is the table as it is now.
+    #[inline(always)]
+    fn note(&mut self, _update: &Update, _q: &QTable) {}
+}
+
+impl Log for () {}
+
+/// What a learner works with.
+pub struct Context<'a, L> {
+    /// The table that the agent acts on.
+    pub q: &'a mut QTable,
+    /// α, γ and the rest, for this episode.
+    pub rates: &'a Rates,
+    /// The run's one generator.
+    pub rng: &'a mut Generator,
+    /// Where updates are reported.
+    pub log: &'a mut L,
+}
+
+impl<L: Log> Context<'_, L> {
+    /// Moves the value of the step's action towards a target, and reports it.
+    #[inline(always)]
+    pub fn move_towards(&mut self, target: f64, step: &Step, next: Next) -> Update {
+        let update = Update::towards(target, self.q, step, next, self.rates.alpha);
+        self.apply(&update);
+        update
+    }
+
+    /// Writes an update into the table, and reports it.
+    #[inline(always)]
+    pub fn apply(&mut self, update: &Update) {
+        self.q.set(update.state, update.action, update.new);
+        self.log.note(update, self.q);
+    }
+
+    /// Picks an action as the agent would.
+    #[inline(always)]
+    pub fn choose(&mut self, state: State) -> Choice {
+        self.rates.explorer.choose(self.q, state, self.rng)
+    }
+
+    /// Σ π(a | s) Q(s, a), under the policy that the agent follows.
+    #[inline(always)]
+    pub fn expected(&self, state: State) -> Next {
+        let chances = self.rates.explorer.chances(self.q, state);
+        let value = chances.iter().zip(self.q.values(state)).map(|(chance, value)| chance * value).sum();
+        Next { value, basis: Basis::Expected(state) }
+    }
+}

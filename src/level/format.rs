@@ -1,0 +1,104 @@
+//! The level file as `serde` reads it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+
+use super::problem::Problem;
+use super::syntax::Node;
+use super::{Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind};
+use crate::grid::Size;
+use crate::learn::Settings;
+use crate::words::{count, counted};
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Level", default, deny_unknown_fields)]
+struct LevelFile {
+    name: Option<String>,
+    about: String,
+    map: Vec<String>,
+    tiles: BTreeMap<char, TileChanges>,
+    step_reward: f64,
+    bump_reward: Option<f64>,
+    slip: Option<Slip>,
+    learning: Settings,
+}
+
+/// The outer `None` is a property left out. The inner one was written, and clears a built-in property.
+#[derive(Default, Deserialize)]
+#[serde(rename = "Tile", default, deny_unknown_fields)]
+struct TileChanges {
+    #[serde(deserialize_with = "given")]
+    reward: Option<Option<f64>>,
+    #[serde(deserialize_with = "given")]
+    effect: Option<Option<Effect>>,
+    on: Option<Trigger>,
+    #[serde(deserialize_with = "given")]
+    wind: Option<Option<Wind>>,
+    start: Option<bool>,
+}
+
+fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
+pub(super) fn read(text: &str, default_name: &str, tree: &Node) -> Result<Level, Problem> {
+    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    let file: LevelFile = options.from_str(text).map_err(|error| {
+        let ron::error::Position { line, col } = error.span.start;
+        let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let at = line_start + text[line_start..].chars().take(col.saturating_sub(1)).map(char::len_utf8).sum::<usize>();
+        Problem::new(at..at, error.code.to_string())
+    })?;
+
+    let mut tiles = Tile::built_in();
+    for (symbol, changes) in file.tiles {
+        if symbol == WALL {
+            let at = tree.tile(WALL).map_or(0, |item| item.start());
+            return Err(Problem::new(at..at + 3, "the wall '#' cannot be redefined").help("use another character"));
+        }
+        let tile = tiles.entry(symbol).or_default();
+        *tile = Tile {
+            reward: changes.reward.unwrap_or(tile.reward),
+            effect: changes.effect.unwrap_or(tile.effect),
+            on: changes.on.unwrap_or(tile.on),
+            wind: changes.wind.unwrap_or(tile.wind),
+            start: changes.start.unwrap_or(tile.start),
+        };
+    }
+    let (size, map) = (measure(&file.map, tree)?, file.map.iter().flat_map(|row| row.chars()).collect());
+    Ok(Level {
+        name: file.name.unwrap_or_else(|| default_name.into()),
+        about: file.about.replace("\r\n", "\n"),
+        rules: Rules { size, map, tiles, step_reward: file.step_reward, bump_reward: file.bump_reward, slip: file.slip },
+        settings: file.learning,
+        text: text.into(),
+        default_name: default_name.into(),
+    })
+}
+
+fn measure(rows: &[String], tree: &Node) -> Result<Size, Problem> {
+    let at = |row: usize, message: String| {
+        Problem::new(tree.row(row).or(tree.field("map")).unwrap_or(tree).span.clone(), message)
+    };
+    let limit = format!("a map has at most {} cells on each side", count(MAX_SIDE as u64));
+    if rows.len() > MAX_SIDE {
+        return Err(at(MAX_SIDE, format!("the map has {} rows", count(rows.len() as u64))).help(limit));
+    }
+    let widths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
+    if let Some(row) = widths.iter().position(|&width| width > MAX_SIDE) {
+        return Err(at(row, format!("row {row} has {} cells", count(widths[row] as u64))).help(limit));
+    }
+    // The commonest width is the one that was meant, so that a slip in the first row is blamed on it.
+    let votes = |width: usize| widths.iter().filter(|&&other| other == width).count();
+    let Some(&width) = widths.iter().rev().filter(|&&width| width > 0).max_by_key(|&&width| votes(width)) else {
+        return Err(at(0, "the map is empty".into()).help(r#"write its rows, as in map: ["S..", "..G"]"#));
+    };
+    if let Some(row) = widths.iter().position(|&other| other != width) {
+        let (found, gap) = (widths[row], counted(widths[row].abs_diff(width) as u64, "cell"));
+        let problem = at(row, format!("row {row} has {}, but others have {width}", counted(found as u64, "cell")));
+        let change = if found < width { "add" } else { "remove" };
+        return Err(problem.help(format!("all rows must be of one length: {change} {gap}")));
+    }
+    Ok(Size { height: rows.len(), width })
+}

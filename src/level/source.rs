@@ -1,0 +1,97 @@
+//! Where a level comes from: a file, or the program itself.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::problem::Problem;
+use super::{Level, LevelError, MAX_FILE_BYTES, builtin};
+use crate::words::nearest;
+
+/// A place to read a level from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A file.
+    File(PathBuf),
+    /// The copy of a built-in level that is part of the program.
+    Embedded(&'static builtin::BuiltIn),
+}
+
+/// How a file stores its text, so that saving it does not change that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Encoding {
+    marked_as: Option<&'static encoding_rs::Encoding>,
+}
+
+impl Encoding {
+    /// Text as the bytes of a file.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let Some(encoding) = self.marked_as else { return text.into() };
+        let marked = format!("\u{feff}{text}");
+        match encoding.name() {
+            "UTF-16LE" => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "UTF-16BE" => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => marked.into(),
+        }
+    }
+}
+
+impl Source {
+    /// The file at this path, or else the built-in level of this name.
+    pub fn find(file_or_name: &Path) -> Result<Self, LevelError> {
+        let name = file_or_name.to_string_lossy();
+        let built_in = builtin::ALL.iter().find(|level| level.name == name);
+        match built_in {
+            Some(level) if !file_or_name.is_file() => Ok(Self::built_in(level)),
+            _ if file_or_name.try_exists().unwrap_or(true) => Ok(Self::File(file_or_name.into())),
+            _ => {
+                let help = match nearest(&name, builtin::ALL.iter().map(|level| level.name)) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => "`qgrid levels` lists the built-in levels".into(),
+                };
+                Err(LevelError::placeless(format!("{name}: no such file or built-in level"), Some(help)))
+            }
+        }
+    }
+
+    /// A built-in level: its file under the current folder, so that edits in a checkout count, or else its copy.
+    pub fn built_in(level: &'static builtin::BuiltIn) -> Self {
+        let path = Path::new("assets").join("levels").join(level.name).with_extension("ron");
+        if path.is_file() { Self::File(path) } else { Self::Embedded(level) }
+    }
+
+    /// The file, if it is one.
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    /// Its name in messages.
+    pub fn label(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Embedded(level) => level.name.into(),
+        }
+    }
+
+    /// Reads the level.
+    pub fn load(&self) -> Result<(Level, Encoding), LevelError> {
+        let file = self.label();
+        let path = match self {
+            Self::File(path) => path,
+            Self::Embedded(level) => return Ok((Level::parse(level.text, &file)?, Encoding::default())),
+        };
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|cause| LevelError::placeless(format!("cannot read {file}: {cause}"), None))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(LevelError::placeless(format!("{file} is larger than the limit of 16 MiB"), None));
+        }
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if let Some(at) = text.find(|symbol| symbol == '\0' || (malformed && symbol == char::REPLACEMENT_CHARACTER)) {
+            let problem = Problem::new(at..at + 1, "the file is not UTF-8 text").help("save it as UTF-8");
+            return Err(problem.in_file(&file, &text));
+        }
+        let marked_as = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        Ok((Level::parse(&text, &file)?, Encoding { marked_as }))
+    }
+}

@@ -1,0 +1,142 @@
+//! The syntax tree of a level file, which knows where each value stands. `ron` itself keeps no places.
+
+use std::ops::Range;
+
+use ron2::ast::{Expr, StructBody, StructField, TupleElement};
+
+use super::hints;
+use super::problem::Problem;
+
+/// Far more than the largest map with thousands of tiles needs; a tree of millions would take gigabytes.
+const MAX_TOKENS: usize = 1_000_000;
+
+/// A value and its place.
+#[derive(Debug)]
+pub(super) struct Node {
+    pub span: Range<usize>,
+    pub kind: Kind,
+    /// The name in front, as in `End`, `Sideways(0.2)` or `Level(…)`.
+    pub name: Option<String>,
+    /// What stands between its brackets.
+    pub items: Vec<Item>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Kind {
+    Number,
+    Bool,
+    Char(char),
+    Text(String),
+    /// A name with no brackets.
+    Word,
+    /// `[…]`
+    List,
+    /// `{…}`
+    Map,
+    /// `(…)`, with or without a name in front.
+    Round,
+    Other,
+}
+
+/// One entry of a list, a map or a struct.
+#[derive(Debug)]
+pub(super) struct Item {
+    pub key: Option<Node>,
+    pub value: Node,
+    /// Where the comma after it ends.
+    pub comma: Option<usize>,
+}
+
+impl Item {
+    pub fn start(&self) -> usize {
+        self.key.as_ref().unwrap_or(&self.value).span.start
+    }
+
+    pub fn end(&self) -> usize {
+        self.comma.unwrap_or(self.value.span.end)
+    }
+
+    pub fn is_field(&self, name: &str) -> bool {
+        self.key.as_ref().is_some_and(|key| key.name.as_deref() == Some(name))
+    }
+
+    pub fn is_tile(&self, symbol: char) -> bool {
+        self.key.as_ref().is_some_and(|key| key.kind == Kind::Char(symbol))
+    }
+}
+
+impl Node {
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        self.items.iter().find(|item| item.is_field(name)).map(|item| &item.value)
+    }
+
+    /// In the tree of a whole level, the entry that defines a character.
+    pub fn tile(&self, symbol: char) -> Option<&Item> {
+        self.field("tiles")?.items.iter().find(|item| item.is_tile(symbol))
+    }
+
+    /// In the tree of a whole level, a row of the map.
+    pub fn row(&self, row: usize) -> Option<&Self> {
+        Some(&self.field("map")?.items.get(row)?.value)
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Node, Problem> {
+    if let Some(token) = hints::tokens(text).nth(MAX_TOKENS) {
+        return Err(Problem::new(token, "the file has more than a million values and marks"));
+    }
+    let document = ron2::ast::parse_document(text).map_err(|error| hints::explain(text, &error))?;
+    let empty = || Problem::new(0..0, "the file holds no level").help(r#"the smallest level is (map: ["SG"])"#);
+    document.value.as_ref().map(convert).ok_or_else(empty)
+}
+
+pub(super) fn range(span: &ron2::Span) -> Range<usize> {
+    span.start_offset..span.end_offset
+}
+
+fn convert(expr: &Expr) -> Node {
+    let item = |key, value, comma: Option<ron2::Span>| Item {
+        key,
+        value: convert(value),
+        comma: comma.map(|comma| comma.end_offset),
+    };
+    let elements = |elements| <[TupleElement]>::iter(elements).map(|it| item(None, &it.expr, it.comma)).collect();
+    let fields = |fields| {
+        let key = |StructField { name, .. }: &StructField| Node {
+            span: range(&name.span),
+            kind: Kind::Word,
+            name: Some(name.name.to_string()),
+            items: Vec::new(),
+        };
+        <[StructField]>::iter(fields).map(|it| item(Some(key(it)), &it.value, it.comma)).collect()
+    };
+    let (kind, items) = match expr {
+        Expr::Number(_) => (Kind::Number, Vec::new()),
+        Expr::Bool(_) => (Kind::Bool, Vec::new()),
+        Expr::Char(symbol) => (Kind::Char(symbol.value), Vec::new()),
+        Expr::String(text) => (Kind::Text(text.value.clone()), Vec::new()),
+        Expr::Seq(list) => (Kind::List, list.items.iter().map(|it| item(None, &it.expr, it.comma)).collect()),
+        Expr::Map(map) => {
+            (Kind::Map, map.entries.iter().map(|it| item(Some(convert(&it.key)), &it.value, it.comma)).collect())
+        }
+        Expr::Unit(_) => (Kind::Round, Vec::new()),
+        Expr::Tuple(tuple) => (Kind::Round, elements(&tuple.elements)),
+        Expr::AnonStruct(body) => (Kind::Round, fields(&body.fields)),
+        Expr::Struct(named) => match &named.body {
+            None => (Kind::Word, Vec::new()),
+            Some(StructBody::Tuple(body)) => (Kind::Round, elements(&body.elements)),
+            Some(StructBody::Fields(body)) => (Kind::Round, fields(&body.fields)),
+        },
+        Expr::Option(option) => match &option.value {
+            None => (Kind::Word, Vec::new()),
+            Some(inner) => (Kind::Round, vec![item(None, &inner.expr, None)]),
+        },
+        _ => (Kind::Other, Vec::new()),
+    };
+    let name = match expr {
+        Expr::Struct(named) => Some(named.name.name.to_string()),
+        Expr::Option(option) => Some(if option.value.is_some() { "Some" } else { "None" }.to_owned()),
+        _ => None,
+    };
+    Node { span: range(expr.span()), kind, name, items }
+}

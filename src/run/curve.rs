@@ -1,0 +1,109 @@
+//! The learning curve, in bounded memory.
+
+use serde::{Deserialize, Serialize};
+
+/// When there are this many buckets, neighbours are merged in pairs.
+const MOST_BUCKETS: usize = 1 << 14;
+
+/// The totals of some episodes in a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bucket {
+    /// How many episodes.
+    pub episodes: u64,
+    /// Their steps.
+    pub steps: u64,
+    /// Their returns.
+    pub total_reward: f64,
+    /// Those that ended on a goal.
+    pub successes: u64,
+}
+
+impl Bucket {
+    /// The totals of both.
+    #[inline(always)]
+    pub fn merged(self, other: Self) -> Self {
+        Self {
+            episodes: self.episodes + other.episodes,
+            steps: self.steps + other.steps,
+            total_reward: self.total_reward + other.total_reward,
+            successes: self.successes + other.successes,
+        }
+    }
+
+    /// The mean return.
+    pub fn mean_return(&self) -> f64 {
+        self.total_reward / self.episodes as f64
+    }
+
+    /// The mean length.
+    pub fn mean_length(&self) -> f64 {
+        self.steps as f64 / self.episodes as f64
+    }
+
+    /// The share that ended on a goal.
+    pub fn success_rate(&self) -> f64 {
+        self.successes as f64 / self.episodes as f64
+    }
+}
+
+/// A run's episodes: one to a bucket at first, then 2, 4, 8 and so on as the run grows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curve {
+    full: Vec<Bucket>,
+    filling: Bucket,
+    width: u64,
+}
+
+impl Default for Curve {
+    fn default() -> Self {
+        Self { full: Vec::new(), filling: Bucket::default(), width: 1 }
+    }
+}
+
+impl Curve {
+    /// The buckets, oldest first.
+    pub fn buckets(&self) -> impl DoubleEndedIterator<Item = Bucket> + Clone {
+        self.full.iter().copied().chain((self.filling.episodes > 0).then_some(self.filling))
+    }
+
+    /// The same episodes in at most about `most` buckets.
+    pub fn coarsened(&self, most: usize) -> Vec<Bucket> {
+        // A power of two, so that the points stay put while the curve grows.
+        let group = self.full.len().div_ceil(most).next_power_of_two();
+        let merged = self.full.chunks(group).map(|chunk| chunk.iter().copied().fold(Bucket::default(), Bucket::merged));
+        merged.chain((self.filling.episodes > 0 && group == 1).then_some(self.filling)).collect()
+    }
+
+    /// The totals of at least the latest so many episodes, or of all if there are fewer.
+    pub fn latest(&self, episodes: u64) -> Bucket {
+        let mut total = Bucket::default();
+        for bucket in self.buckets().rev() {
+            if total.episodes >= episodes {
+                break;
+            }
+            total = total.merged(bucket);
+        }
+        total
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(self.full.as_slice())
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, episode: Bucket) {
+        self.filling = self.filling.merged(episode);
+        if self.filling.episodes >= self.width {
+            self.seal();
+        }
+    }
+
+    #[cold]
+    fn seal(&mut self) {
+        self.full.push(std::mem::take(&mut self.filling));
+        if self.full.len() >= MOST_BUCKETS {
+            self.full = self.full.chunks_exact(2).map(|pair| pair[0].merged(pair[1])).collect();
+            self.width *= 2;
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Time travel. A run is decided by its seed and by what the user did, so any moment can be made again: restore the
+//! snapshot before it, and replay.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Observer, Parts, Run, Until};
+use crate::grid::{Action, State};
+use crate::learn::{Learner, Settings};
+use crate::solve::{Budget, Exhausted};
+
+/// The memory that snapshots may take. Beyond it they are thinned, most of all far from the present.
+const SNAPSHOT_BYTES: usize = 200 << 20;
+/// Single updates between two snapshots: a few milliseconds of replay.
+const SPACING: u64 = 1 << 20;
+
+/// Something that the user did in place of the agent's own step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intervention {
+    /// Took this action.
+    Act(Action),
+    /// Began the next episode.
+    Restart,
+}
+
+/// A place on the timeline: whichever of the two comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    /// See [`Progress::moment`](super::Progress::moment).
+    pub moment: u64,
+    /// The close of this many episodes.
+    pub episodes: u64,
+}
+
+impl Target {
+    /// A moment.
+    pub fn moment(moment: u64) -> Self {
+        Self { moment, episodes: u64::MAX }
+    }
+
+    /// The close of an episode.
+    pub fn episodes(episodes: u64) -> Self {
+        Self { moment: u64::MAX, episodes }
+    }
+
+    /// Whether a run has got there.
+    pub fn is_reached(self, progress: &super::Progress) -> bool {
+        progress.moment() >= self.moment || progress.episodes() >= self.episodes
+    }
+}
+
+#[derive(Clone)]
+struct Snapshot {
+    run: Arc<Run>,
+    bytes: usize,
+}
+
+/// One timeline of a run.
+#[derive(Clone)]
+pub struct History {
+    /// By moment. The first is where the timeline begins, and is never dropped.
+    snapshots: Vec<Snapshot>,
+    /// By the moment at which each was made.
+    interventions: BTreeMap<u64, Intervention>,
+    /// By the moment from which each holds, with the episodes closed by then.
+    settings: BTreeMap<u64, (Settings, u64)>,
+    /// The latest moment that the timeline has reached.
+    frontier: u64,
+}
+
+impl Snapshot {
+    fn new(run: Run) -> Self {
+        let bytes = run.q.bytes() + run.learner.inner().bytes + run.progress.curve().bytes() + size_of::<Run>();
+        Self { run: Arc::new(run), bytes }
+    }
+
+    fn moment(&self) -> u64 {
+        self.run.progress.moment()
+    }
+}
+
+impl History {
+    /// A timeline that begins with this state.
+    pub fn new(origin: Run) -> Self {
+        let frontier = origin.progress.moment();
+        let settings = [(frontier, (origin.settings, origin.progress.episodes()))].into();
+        Self { snapshots: vec![Snapshot::new(origin)], interventions: BTreeMap::new(), settings, frontier }
+    }
+
+    /// The first moment, and the latest reached.
+    pub fn span(&self) -> (u64, u64) {
+        (self.snapshots[0].moment(), self.frontier)
+    }
+
+    /// What the user did at a moment, if anything.
+    pub fn intervention(&self, moment: u64) -> Option<Intervention> {
+        self.interventions.get(&moment).copied()
+    }
+
+    /// Each change of settings: the episodes closed by then, and the settings before and after.
+    pub fn changes(&self) -> impl Iterator<Item = (u64, &Settings, &Settings)> {
+        self.settings.values().zip(self.settings.values().skip(1)).map(|(old, new)| (new.1, &old.0, &new.0))
+    }
+
+    /// Records that the user is about to step in. Returns whether that left a different future behind.
+    pub fn intervene(&mut self, moment: u64, intervention: Intervention) -> bool {
+        let branches = self.intervention(moment) != Some(intervention) && self.branch(moment);
+        self.interventions.insert(moment, intervention);
+        branches
+    }
+
+    /// Changes the settings from this moment on. Returns whether that left a future behind.
+    pub fn retune(&mut self, parts: &mut Parts, settings: Settings) -> bool {
+        let moment = parts.progress.moment();
+        let branches = self.branch(moment);
+        self.settings.insert(moment, (settings, parts.progress.episodes()));
+        *parts.settings = settings;
+        branches
+    }
+
+    fn branch(&mut self, moment: u64) -> bool {
+        self.interventions.split_off(&moment);
+        self.settings.split_off(&(moment + 1));
+        self.snapshots.retain(|snapshot| snapshot.moment() <= moment);
+        std::mem::replace(&mut self.frontier, moment) > moment
+    }
+
+    /// To be called after each move forward: puts recorded settings in force, and takes a snapshot if one is due.
+    pub fn arrive(&mut self, parts: &mut Parts) {
+        let moment = parts.progress.moment();
+        self.frontier = self.frontier.max(moment);
+        self.put_settings_in_force(parts);
+        if moment >= self.next_snapshot(parts) {
+            let place = self.snapshots.partition_point(|snapshot| snapshot.moment() <= moment);
+            self.snapshots.insert(place, Snapshot::new(parts.to_run()));
+            self.thin(moment);
+        }
+    }
+
+    fn put_settings_in_force(&self, parts: &mut Parts) {
+        if let Some((_, (settings, _))) = self.settings.range(..=parts.progress.moment()).next_back() {
+            *parts.settings = *settings;
+        }
+    }
+
+    fn latest_snapshot(&self, is_early_enough: impl Fn(&Run) -> bool) -> &Snapshot {
+        &self.snapshots[self.snapshots.partition_point(|snapshot| is_early_enough(&snapshot.run)).saturating_sub(1)]
+    }
+
+    fn next_snapshot(&self, parts: &Parts) -> u64 {
+        let latest = self.latest_snapshot(|run| run.progress.moment() <= parts.progress.moment());
+        // A large state is copied less often, so that copying stays a few percent of the work.
+        latest.moment() + 1 + SPACING.max(latest.bytes as u64 / 2) / parts.settings.effort()
+    }
+
+    fn thin(&mut self, now: u64) {
+        while self.snapshots.len() > 2 && self.snapshots.iter().map(|it| it.bytes).sum::<usize>() > SNAPSHOT_BYTES {
+            let loss = |index: usize| {
+                let after = self.snapshots.get(index + 1).map_or(self.frontier, Snapshot::moment);
+                let distance = self.snapshots[index].moment().abs_diff(now);
+                (after - self.snapshots[index - 1].moment()) as f64 / distance as f64
+            };
+            let least = (1..self.snapshots.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b)));
+            self.snapshots.remove(least.unwrap_or(1));
+        }
+    }
+
+    /// Restores the latest snapshot before the target, unless going on from the present is as short a way.
+    /// At least one move is left to make, if there can be, so that it can be recorded.
+    pub fn rewind(&self, parts: &mut Parts, target: Target) {
+        let snapshot = self.latest_snapshot(|run| !target.is_reached(&run.progress));
+        if target.is_reached(parts.progress) || snapshot.moment() > parts.progress.moment() {
+            parts.restore(&snapshot.run);
+            self.put_settings_in_force(parts);
+        }
+    }
+
+    /// Goes forward to the target, doing again what the user did. Returns whether the observer stopped it.
+    pub fn advance(&mut self, parts: &mut Parts, target: Target, observer: &mut impl Observer) -> bool {
+        while !target.is_reached(parts.progress) {
+            let stretch = Target { moment: target.moment.min(self.next_snapshot(parts)), ..target };
+            let stopped = self.replay_to_next_event(parts, stretch, observer);
+            self.arrive(parts);
+            if stopped {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn replay_to_next_event(&self, parts: &mut Parts, target: Target, observer: &mut impl Observer) -> bool {
+        let now = parts.progress.moment();
+        match self.intervention(now) {
+            Some(Intervention::Act(action)) => parts.step(Some(action), observer),
+            Some(Intervention::Restart) => parts.restart(observer),
+            None => {
+                let events = [self.interventions.range(now..).next().map(|it| it.0), self.settings.range(now + 1..).next().map(|it| it.0)];
+                let stop = events.into_iter().flatten().copied().fold(target.moment, u64::min);
+                let steps = parts.progress.steps().saturating_add(stop - now);
+                parts.train(Until { steps, episodes: target.episodes }, observer)
+            }
+        }
+    }
+
+    /// A cell's four values over the timeline up to `until`: in detail for the first few million updates, and at the
+    /// snapshots after that.
+    pub fn values_over_time(&self, state: State, until: u64, budget: &mut Budget) -> Result<Vec<(u64, [f64; 4])>, Exhausted> {
+        let mut run = Run::clone(&self.snapshots[0].run);
+        let origin = run.progress.moment();
+        let detailed = (until - origin).min(4 * SPACING / run.settings.effort());
+        let mut samples = vec![(origin, run.q.values(state))];
+        let mut parts = run.parts();
+        while parts.progress.moment() < origin + detailed {
+            let elapsed = parts.progress.moment() - origin;
+            let stride = (detailed / 500).min(elapsed / 50).max(1);
+            budget.spend(stride as usize * 10)?;
+            self.put_settings_in_force(&mut parts);
+            self.replay_to_next_event(&mut parts, Target::moment(origin + detailed.min(elapsed + stride)), &mut ());
+            samples.push((parts.progress.moment(), parts.q.values(state)));
+        }
+        let later = self.snapshots.iter().filter(|snapshot| (origin + detailed + 1..=until).contains(&snapshot.moment()));
+        samples.extend(later.map(|snapshot| (snapshot.moment(), snapshot.run.q.values(state))));
+        Ok(samples)
+    }
+}

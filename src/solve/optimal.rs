@@ -1,0 +1,206 @@
+//! The best policy, by modified policy iteration.
+//!
+//! Values start below the truth and only rise. Sweeps raise them cheaply; then the policy found so far is evaluated
+//! exactly; and when no action improves on that, it is the best. An action is replaced only by a strictly better one,
+//! so at γ 1 a free loop that merely ties with the way out never takes its place.
+
+use std::collections::BinaryHeap;
+
+use super::bellman::{Bellman, largest, tied_for_best};
+use super::evaluate::evaluate;
+use super::sure::{prune, way_out};
+use super::{Budget, Exhausted, evenly};
+use crate::grid::{Action, ActionSet, State};
+use crate::world::Link;
+
+/// A gain below this share of a value is rounding.
+const ROUNDING: f64 = 1e-13;
+
+pub(super) struct Optimum {
+    pub values: Vec<f64>,
+    pub best: Vec<ActionSet>,
+    pub policy: Vec<Action>,
+    pub culprit: Option<State>,
+}
+
+struct Search<'a> {
+    bellman: &'a Bellman<'a>,
+    values: Vec<f64>,
+    /// `None` stops there, for nothing.
+    policy: Vec<Option<Action>>,
+    culprit: Option<State>,
+}
+
+pub(super) fn optimise(bellman: &Bellman, budget: &mut Budget) -> Result<Optimum, Exhausted> {
+    let world = bellman.world;
+    budget.spend(world.nodes() * 400)?;
+    let search = if bellman.gamma < 1.0 { discounted(bellman, budget)? } else { undiscounted(bellman, budget)? };
+    let Search { mut values, policy, culprit, .. } = search;
+    world.live_nodes().filter(|&node| node >= world.cells()).for_each(|hub| values[hub] = bellman.hub_value(hub, &values));
+
+    let mut best = vec![ActionSet::NONE; world.cells()];
+    world.live_states().for_each(|state| best[state] = tied_for_best(bellman.action_values(state, &values)));
+    let ending = way_out(bellman, best.clone(), &vec![false; world.cells()], budget)?;
+    let choose = |state: State| match values[state] {
+        f64::INFINITY => policy[state],
+        _ => ending[state].or(policy[state].filter(|_| bellman.gamma == 1.0)),
+    };
+    let policy = (0..world.cells()).map(|state| choose(state).unwrap_or(best[state].first())).collect();
+    Ok(Optimum { values, best, policy, culprit })
+}
+
+fn discounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Search<'a>, Exhausted> {
+    // Always taking the best-paying action earns at least the worst cell's best pay on every step.
+    let best_pay = |state| largest(bellman.turns.mix(bellman.rewards(state)));
+    let floor = bellman.world.live_states().map(best_pay).fold(0.0, f64::min) / (1.0 - bellman.gamma);
+    let mut search = Search::new(bellman, floor, Some(Action::Up));
+    search.improve(usize::MAX, budget)?;
+    Ok(search)
+}
+
+fn undiscounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Search<'a>, Exhausted> {
+    let Bellman { world, turns, .. } = bellman;
+    let going_on = |state: State, pays: fn(f64) -> bool| {
+        let pay = turns.mix(bellman.rewards(state));
+        let ending = turns.spread(world.directions_where(state, Link::ends));
+        ActionSet::matching(|action| pays(pay[action.index()])).without(ending)
+    };
+
+    // If the agent could stop anywhere, only a loop that gains would make a value infinite.
+    let mut gaining = Search::new(bellman, 0.0, None);
+    if world.live_states().any(|state| !going_on(state, |pay| pay > 0.0).is_empty()) {
+        gaining.improve(4, budget)?;
+    }
+    let gains = |state: State| gaining.values[state] == f64::INFINITY;
+
+    // Really it can only "stop" where it can loop for ever at no reward.
+    let mut free_loops: Vec<_> = (0..world.cells()).map(|state| going_on(state, |pay| pay == 0.0)).collect();
+    prune(bellman, &mut free_loops, &vec![false; world.cells()]);
+    let may_stop: Vec<bool> = (0..world.cells()).map(|state| gains(state) || !free_loops[state].is_empty()).collect();
+
+    let mut search = Search::new(bellman, f64::NEG_INFINITY, None);
+    search.policy = way_out(bellman, vec![ActionSet::ALL; world.cells()], &may_stop, budget)?;
+    search.evaluate(budget)?;
+    let mut doomed = Vec::new();
+    for state in world.live_states() {
+        if gains(state) {
+            (search.values[state], search.policy[state]) = (f64::INFINITY, gaining.policy[state]);
+        } else if !may_stop[state] && search.policy[state].is_none() {
+            // No policy is sure to get out, and stopping is no choice here.
+            (search.values[state], search.policy[state]) = (f64::NEG_INFINITY, Some(Action::Up));
+            doomed.push(state);
+        }
+    }
+    for hub in world.live_nodes().filter(|&node| node >= world.cells()) {
+        search.values[hub] = bellman.hub_value(hub, &search.values);
+    }
+    search.improve(usize::MAX, budget)?;
+
+    for state in world.live_states() {
+        search.policy[state].get_or_insert(free_loops[state].first());
+    }
+    doomed.retain(|&state| search.values[state] == f64::NEG_INFINITY);
+    let sealed_in = || {
+        let to_end = world.steps_to(|_| ActionSet::ALL, Link::ends);
+        doomed.iter().copied().find(|&state| to_end[state].is_none())
+    };
+    search.culprit = gaining.culprit.or_else(|| doomed.first().map(|&first| sealed_in().unwrap_or(first)));
+    Ok(search)
+}
+
+impl<'a> Search<'a> {
+    fn new(bellman: &'a Bellman<'a>, value: f64, action: Option<Action>) -> Self {
+        let world = bellman.world;
+        Self { bellman, values: vec![value; world.nodes()], policy: vec![action; world.cells()], culprit: None }
+    }
+
+    /// Raises the values until they are the best. The first round makes at most `first_sweeps` sweeps.
+    fn improve(&mut self, first_sweeps: usize, budget: &mut Budget) -> Result<(), Exhausted> {
+        let world = self.bellman.world;
+        // About what an exact evaluation costs.
+        let most_sweeps = if self.bellman.turns.chances[0] < 1.0 { 30 + 3 * world.cells().isqrt() } else { 1 };
+        let mut sweeps = first_sweeps.min(most_sweeps);
+        let mut order: Vec<u32> = world.live_nodes().map(|node| node as u32).collect();
+        while self.spread_gains(budget)? {
+            let mut is_settled = false;
+            for sweep in 0..sweeps {
+                // The agent moves towards higher values, so those are best updated first.
+                if sweeps > 1 && [0, 4, 16, 64, 256].contains(&sweep) {
+                    order.sort_by(|&a, &b| self.values[b as usize].total_cmp(&self.values[a as usize]));
+                }
+                budget.spend(order.len() * 12)?;
+                is_settled = !order.iter().fold(false, |raised, &node| self.back_up(node as usize) | raised);
+                if is_settled {
+                    break;
+                }
+            }
+            if is_settled && world.cells() > 2_500 && self.error_bound() < 2e-9 {
+                break;
+            }
+            self.evaluate(budget)?;
+            sweeps = (sweeps * 4).min(most_sweeps);
+        }
+        Ok(())
+    }
+
+    /// How far values can be from the truth when no backup raises them.
+    fn error_bound(&self) -> f64 {
+        let largest = self.bellman.world.live_states().map(|state| self.values[state].abs()).fold(0.0, f64::max);
+        ROUNDING * largest / (1.0 - self.bellman.gamma)
+    }
+
+    /// V(s) ← max Q(s, ·), if that is a gain.
+    #[inline(always)]
+    fn back_up(&mut self, node: usize) -> bool {
+        let old = self.values[node];
+        let is_gain = |new: f64| new > old && (new - old > ROUNDING * old.abs() || old == f64::NEG_INFINITY);
+        if node >= self.policy.len() {
+            let mean = self.bellman.hub_value(node, &self.values);
+            self.values[node] = old.max(mean);
+            return is_gain(mean);
+        }
+        let action_values = self.bellman.action_values(node, &self.values);
+        let new = largest(action_values);
+        if is_gain(new) {
+            self.values[node] = new;
+            self.policy[node] = Some(ActionSet::matching(|action| action_values[action.index()] == new).first());
+        }
+        is_gain(new)
+    }
+
+    /// Backs every node up, then passes each gain on to its predecessors, highest value first, as Dijkstra's search
+    /// would. One pass carries news through any maze. Returns whether there was any gain.
+    fn spread_gains(&mut self, budget: &mut Budget) -> Result<bool, Exhausted> {
+        let world = self.bellman.world;
+        budget.spend(world.nodes() * 12)?;
+        let entry = |value: f64, node: usize| {
+            let bits = value.to_bits() as i64;
+            (bits ^ ((bits >> 63) as u64 >> 1) as i64, node as u32)
+        };
+        let raised = world.live_nodes().filter_map(|node| self.back_up(node).then(|| entry(self.values[node], node)));
+        let mut queue: BinaryHeap<_> = raised.collect();
+        let any_gain = !queue.is_empty();
+        let mut is_done = vec![false; world.nodes()];
+        while let Some((_, node)) = queue.pop() {
+            if std::mem::replace(&mut is_done[node as usize], true) {
+                continue;
+            }
+            budget.spend(200)?;
+            // A large hub would be averaged once for each of its cells, so it waits for a sweep.
+            for earlier in world.predecessors(node as usize).filter(|&earlier| world.hub(earlier).len() <= 16) {
+                if self.back_up(earlier) && !is_done[earlier] {
+                    queue.push(entry(self.values[earlier], earlier));
+                }
+            }
+        }
+        Ok(any_gain)
+    }
+
+    fn evaluate(&mut self, budget: &mut Budget) -> Result<(), Exhausted> {
+        let policy = |state: State| evenly(self.policy[state].map_or(ActionSet::NONE, ActionSet::only));
+        let (exact, culprit) = evaluate(self.bellman, &policy, self.bellman.world.live_nodes(), budget)?;
+        self.culprit = self.culprit.or(culprit.filter(|&state| exact[state] == f64::INFINITY));
+        self.values.iter_mut().zip(exact).for_each(|(value, exact)| *value = value.max(exact));
+        Ok(())
+    }
+}

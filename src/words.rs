@@ -1,0 +1,124 @@
+//! Numbers and users' text, as people should read them.
+
+/// A number to four significant digits, without trailing zeros.
+pub fn number(value: f64) -> String {
+    significant(value, 4)
+}
+
+/// A number to so many significant digits. Whole digits are never rounded away below a million.
+pub fn significant(value: f64, digits: usize) -> String {
+    if value.is_nan() {
+        return "undefined".into();
+    }
+    if value.is_infinite() {
+        return if value > 0.0 { "+∞" } else { "-∞" }.into();
+    }
+    if value == 0.0 {
+        return "0".into();
+    }
+    let trimmed = |text: &str| match text.contains('.') {
+        true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+        false => text.to_owned(),
+    };
+    let exponent = value.abs().log10().floor() as i32;
+    if (-4..6).contains(&exponent) {
+        return trimmed(&format!("{value:.*}", (digits as i32 - 1 - exponent).max(0) as usize));
+    }
+    let scientific = format!("{value:.*e}", digits - 1);
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
+    format!("{}e{exponent}", trimmed(mantissa))
+}
+
+/// The most exact form of a value that fits in `room` characters, with two decimals at most.
+/// A value that is not zero never reads as zero, even if it then needs more room.
+pub fn label(value: f64, room: usize) -> String {
+    if !value.is_finite() {
+        return if value.is_nan() { "?".into() } else { number(value) };
+    }
+    let fixed = (0..=2).rev().map(|decimals| format!("{:.decimals$}", value + 0.0));
+    let bare = (1..=2).rev().filter(|_| value.abs() < 0.95).map(|d| format!("{value:.d$}").replacen("0.", ".", 1));
+    let mut forms: Vec<String> = fixed.chain(bare).collect();
+    forms.sort_by_key(|form| std::cmp::Reverse(form.split_once('.').map_or(0, |(_, decimals)| decimals.len())));
+    forms.retain(|form| value == 0.0 || form.contains(|digit| ('1'..='9').contains(&digit)));
+    if value.abs() >= 1e4 {
+        forms.push(format!("{value:.1e}"));
+    }
+    forms.push(format!("{value:.0e}"));
+    let fitting = forms.iter().find(|form| form.len() <= room);
+    fitting.or(forms.iter().min_by_key(|form| form.len())).cloned().unwrap_or_default()
+}
+
+/// A whole number with commas between the thousands.
+pub fn count(value: u64) -> String {
+    indicatif::HumanCount(value).to_string()
+}
+
+/// A count and its noun: `1 step`, `2 steps`.
+pub fn counted(value: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
+}
+
+/// A large amount in few characters: `15`, `2,400`, `31.5 million`.
+pub fn amount(value: f64) -> String {
+    match value {
+        1e9.. => format!("{} billion", significant(value / 1e9, 3)),
+        1e6.. => format!("{} million", significant(value / 1e6, 3)),
+        _ => count(value.round() as u64),
+    }
+}
+
+/// A share from 0 to 1 as a percentage.
+pub fn percent(share: f64) -> String {
+    format!("{}%", significant(share * 100.0, 3))
+}
+
+/// Users' text on one line, with no control character left for a terminal or a title bar to obey.
+pub fn printable(text: &str) -> String {
+    let shown = |symbol: char| match symbol {
+        '\n' | '\r' | '\t' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if symbol.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => symbol,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// The choice that a mistyped word most likely means. Case, hyphens and underscores count for nothing.
+pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| text.chars().take(64).filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
+    let word = plain(word);
+    let likeness = |choice: &str| {
+        let choice = plain(choice);
+        let shortened = word.len() >= 3 && (choice.starts_with(&word) || word.starts_with(&choice));
+        strsim::normalized_damerau_levenshtein(&word, &choice).max(if shortened { 0.6 } else { 0.0 })
+    };
+    let scored = choices.into_iter().map(|choice| (likeness(choice), choice));
+    scored.filter(|&(score, _)| score >= 0.55).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_four_significant_digits() {
+        let shown = [59.049, -0.009, 100.0, 1234567.0, 8.1e-5, 0.0, 99.999].map(number);
+        assert_eq!(shown, ["59.05", "-0.009", "100", "1.235e6", "8.1e-5", "0", "100"]);
+    }
+
+    #[test]
+    fn labels_have_two_decimals_and_shorten_to_fit() {
+        assert_eq!([7, 6, 5, 4].map(|room| label(-59.049, room)), ["-59.05", "-59.05", "-59.0", "-59"]);
+        assert_eq!([label(0.0, 6), label(-0.0, 6), label(0.54, 3), label(3e9, 5)], ["0.00", "0.00", ".54", "3.0e9"]);
+    }
+
+    #[test]
+    fn a_label_of_a_small_value_never_reads_zero() {
+        assert_eq!([label(8.1e-5, 6), label(-0.004, 6), label(0.004, 2)], ["8e-5", "-4e-3", "4e-3"]);
+    }
+
+    #[test]
+    fn control_characters_do_not_reach_a_terminal() {
+        assert_eq!(printable("a\u{1b}[31m\nb"), "a\u{fffd}[31m b");
+    }
+}
