@@ -73,7 +73,8 @@ impl Output {
 
 /// The path with its links followed, so that writing through a link keeps the link.
 fn resolved(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let in_real_folder =
+        || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
 }
 

@@ -69,7 +69,13 @@ pub mod findings;
 
 pub mod export;
 
-//GUI
+#[cfg(feature = "gui")]
+#[doc(hidden)]
+pub mod game;
+
+#[cfg(feature = "gui")]
+#[doc(hidden)]
+pub mod ui;
 
 #[doc(hidden)]
 pub mod cli;

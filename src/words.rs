@@ -29,23 +29,26 @@ pub fn significant(value: f64, digits: usize) -> String {
     format!("{}e{exponent}", trimmed(mantissa))
 }
 
-/// The most exact form of a value that fits in `room` characters, with two decimals at most.
-/// A value that is not zero never reads as zero, even if it then needs more room.
-pub fn label(value: f64, room: usize) -> String {
+/// The most exact form of a value that `fits`, with two decimals at most.
+/// A value that is not zero never reads as zero, even if it then does not fit.
+pub fn label(value: f64, fits: impl Fn(&str) -> bool) -> String {
     if !value.is_finite() {
         return if value.is_nan() { "?".into() } else { number(value) };
     }
-    let fixed = (0..=2).rev().map(|decimals| format!("{:.decimals$}", value + 0.0));
-    let bare = (1..=2).rev().filter(|_| value.abs() < 0.95).map(|d| format!("{value:.d$}").replacen("0.", ".", 1));
-    let mut forms: Vec<String> = fixed.chain(bare).collect();
-    forms.sort_by_key(|form| std::cmp::Reverse(form.split_once('.').map_or(0, |(_, decimals)| decimals.len())));
-    forms.retain(|form| value == 0.0 || form.contains(|digit| ('1'..='9').contains(&digit)));
-    if value.abs() >= 1e4 {
-        forms.push(format!("{value:.1e}"));
+    let size = value.abs();
+    for (decimals, least) in [(2, 0.005), (1, 0.05), (0, 0.5)] {
+        if value == 0.0 || size > least {
+            // Adding zero turns -0 into 0.
+            let fixed = format!("{:.decimals$}", value + 0.0);
+            if fits(&fixed) || (decimals == 0 && size < 1000.0) {
+                return fixed;
+            }
+            if let Some(bare) = (size < 0.95).then(|| fixed.replacen("0.", ".", 1)).filter(|bare| fits(bare)) {
+                return bare;
+            }
+        }
     }
-    forms.push(format!("{value:.0e}"));
-    let fitting = forms.iter().find(|form| form.len() <= room);
-    fitting.or(forms.iter().min_by_key(|form| form.len())).cloned().unwrap_or_default()
+    Some(format!("{value:.1e}")).filter(|form| size > 1.0 && fits(form)).unwrap_or_else(|| format!("{value:.0e}"))
 }
 
 /// A whole number with commas between the thousands.
@@ -99,6 +102,10 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn label(value: f64, room: usize) -> String {
+        super::label(value, |text| text.len() <= room)
+    }
 
     #[test]
     fn numbers_keep_four_significant_digits() {

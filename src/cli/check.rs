@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::terminal::{self, FindingEntry};
 use super::Failure;
+use super::terminal::{self, FindingEntry};
 use crate::export::json;
 use crate::findings::{self, Finding};
 use crate::level::Level;
@@ -55,7 +55,8 @@ impl Check {
             match result {
                 Ok(findings) if self.json => report.findings.extend(FindingEntry::all(&file, &findings)),
                 Ok(findings) => terminal::print(|out| {
-                    let verdict = if findings.is_empty() { "ok".into() } else { counted(findings.len() as u64, "finding") };
+                    let verdict =
+                        if findings.is_empty() { "ok".into() } else { counted(findings.len() as u64, "finding") };
                     writeln!(out, "{}: {verdict}", printable(&file))?;
                     terminal::findings(out, &findings)
                 })?,
@@ -72,7 +73,9 @@ impl Check {
         }
         match report.errors.len() {
             0 => Ok(()),
-            bad => Err(Failure::Work(format!("{bad} of {} could not be read", counted(self.levels.len() as u64, "level")))),
+            bad => {
+                Err(Failure::Work(format!("{bad} of {} could not be read", counted(self.levels.len() as u64, "level"))))
+            }
         }
     }
 }

@@ -109,7 +109,10 @@ impl Compare {
 fn write_json(summaries: &[Summary], cells: usize, out: &mut dyn Write) -> io::Result<()> {
     let results = List(|| {
         summaries.iter().map(|summary| Entry {
-            settings: Field::ALL.iter().map(|field| (field.name, (field.get)(&summary.settings.resolved(cells)))).collect(),
+            settings: Field::ALL
+                .iter()
+                .map(|field| (field.name, (field.get)(&summary.settings.resolved(cells))))
+                .collect(),
             runs: summary.runs,
             steps: summary.steps,
             median_greedy_value: summary.median_greedy_value(),

@@ -18,7 +18,11 @@ impl LearningFlags {
 
 impl<const LISTS: bool> Args for LearningFlags<LISTS> {
     fn augment_args(command: Command) -> Command {
-        let heading = if LISTS { "Learning (each takes a list, such as 0.1,0.5)" } else { "Learning (these override the level's)" };
+        let heading = if LISTS {
+            "Learning (each takes a list, such as 0.1,0.5)"
+        } else {
+            "Learning (these override the level's)"
+        };
         command.args(Field::ALL.iter().map(|field| {
             let (value_name, help) = match field.kind {
                 Kind::Real(..) => ("X", field.help.to_owned()),
@@ -72,7 +76,9 @@ impl ExactFlags {
     /// Says that some figures ran past the budget, unless the user asked to leave them out.
     pub fn note_left_out(self, what: &str) {
         if !self.no_exact {
-            super::terminal::tell(&format!("note: {what} would take long on this map, and are left out; --exact forces them"));
+            super::terminal::tell(&format!(
+                "note: {what} would take long on this map, and are left out; --exact forces them"
+            ));
         }
     }
 }

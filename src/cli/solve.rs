@@ -84,7 +84,10 @@ impl Solve {
         terminal::print(|out: &mut dyn Write| {
             if self.json {
                 let (v, q) = (json::grid(world, |state| values.v(state)), json::grid(world, |state| values.q(state)));
-                return json::write(&Report { start_value: values.start(), v, q, policy: json::grid(world, action) }, out);
+                return json::write(
+                    &Report { start_value: values.start(), v, q, policy: json::grid(world, action) },
+                    out,
+                );
             }
             let (whose, arrows) = match self.policy {
                 Policy::Optimal => ("the best policy", "A best policy"),

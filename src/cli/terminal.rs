@@ -34,12 +34,18 @@ pub(super) fn tell(message: &dyn Display) {
 }
 
 /// Starts a command's files before its work, so that a bad path is found at once. None may replace one of `keep`.
-pub(super) fn outputs<const N: usize>(paths: [&Option<PathBuf>; N], keep: Option<&Path>) -> Result<[Option<Output>; N], Failure> {
+pub(super) fn outputs<const N: usize>(
+    paths: [&Option<PathBuf>; N],
+    keep: Option<&Path>,
+) -> Result<[Option<Output>; N], Failure> {
     let mut outputs = [const { None }; N];
     for (index, path) in paths.iter().enumerate().filter_map(|(index, path)| Some((index, path.as_ref()?))) {
         let output = Output::create(path, keep.as_slice())?;
         if outputs.iter().flatten().any(|other| output.collides_with(other)) {
-            return Err(Failure::Usage(format!("two outputs would both be written to {}", printable(&path.to_string_lossy()))));
+            return Err(Failure::Usage(format!(
+                "two outputs would both be written to {}",
+                printable(&path.to_string_lossy())
+            )));
         }
         outputs[index] = Some(output);
     }
@@ -56,7 +62,10 @@ impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}, {eta} left");
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
-        Self { bar: bar.with_style(style.unwrap_or(ProgressStyle::default_bar())).with_message(unit), began: Instant::now() }
+        Self {
+            bar: bar.with_style(style.unwrap_or(ProgressStyle::default_bar())).with_message(unit),
+            began: Instant::now(),
+        }
     }
 
     pub fn advance(&self, done: u64) {
@@ -77,9 +86,15 @@ impl Progress {
 pub(super) fn map(out: &mut dyn Write, world: &World, entry: impl Fn(State) -> String) -> io::Result<()> {
     let size = world.size();
     if size.width.max(size.height) > LARGEST_PRINTED_SIDE {
-        return writeln!(out, "  (a map of {} × {} is too large to print; --json has every cell)", size.height, size.width);
+        return writeln!(
+            out,
+            "  (a map of {} × {} is too large to print; --json has every cell)",
+            size.height, size.width
+        );
     }
-    let text = |state: State| if world.is_live(state) { entry(state) } else { printable(&world.rules().map[state].to_string()) };
+    let text = |state: State| {
+        if world.is_live(state) { entry(state) } else { printable(&world.rules().map[state].to_string()) }
+    };
     let entries: Vec<String> = (0..world.cells()).map(text).collect();
     let width = entries.iter().map(|entry| entry.chars().count()).max().unwrap_or(1);
     for row in entries.chunks(size.width) {
@@ -101,7 +116,9 @@ pub(super) fn table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()>
 }
 
 pub(super) fn findings(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
-    findings.iter().try_for_each(|it| writeln!(out, "  * {} [{}]\n    {}\n    {}", it.claim, it.code, it.evidence, it.remedy))
+    findings
+        .iter()
+        .try_for_each(|it| writeln!(out, "  * {} [{}]\n    {}\n    {}", it.claim, it.code, it.evidence, it.remedy))
 }
 
 /// A finding as JSON.
@@ -114,14 +131,21 @@ pub(super) struct FindingEntry {
 
 impl FindingEntry {
     pub fn all(file: &str, findings: &[Finding]) -> Vec<Self> {
-        findings.iter().map(|finding| Self { file: file.into(), code: finding.code, message: finding.message() }).collect()
+        findings
+            .iter()
+            .map(|finding| Self { file: file.into(), code: finding.code, message: finding.message() })
+            .collect()
     }
 }
 
 /// Says how fast the training alone was.
 pub(super) fn tell_speed(steps: u64, took: Duration) {
     let seconds = took.as_secs_f64();
-    tell(&format!("{} in {seconds:.4} s: {} steps a second", counted(steps, "step"), amount(steps as f64 / seconds.max(1e-9))));
+    tell(&format!(
+        "{} in {seconds:.4} s: {} steps a second",
+        counted(steps, "step"),
+        amount(steps as f64 / seconds.max(1e-9))
+    ));
 }
 
 /// Makes Ctrl-C set a flag, so that the command can stop in good order. A third one quits at once.

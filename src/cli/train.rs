@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::Failure;
 use super::flags::{ExactFlags, LearningFlags};
 use super::terminal::{self, FindingEntry};
-use super::Failure;
 use crate::export::{json, tables};
 use crate::files::Output;
 use crate::findings::{self, Evidence, Finding};
@@ -88,7 +88,8 @@ impl Train {
 
         let took = if csv.is_some() || trace.is_some() {
             let world = run.world().clone();
-            let mut recorder = tables::Recorder::new(&world, csv.as_mut().map(Output::writer), trace.as_mut().map(Output::writer))?;
+            let mut recorder =
+                tables::Recorder::new(&world, csv.as_mut().map(Output::writer), trace.as_mut().map(Output::writer))?;
             let took = self.train(&mut run, &mut recorder, &interrupted);
             let mut results: Vec<_> = recorder.finish().into_iter().zip([csv, trace]).collect();
             // If one table failed, the other is incomplete too, and must not be put in place.
@@ -107,7 +108,11 @@ impl Train {
         let was_interrupted = interrupted.swap(false, Ordering::Relaxed);
         let mut assessment = Assessment::default();
         if assess(&run, &mut assessment, &mut self.exact.budget(run.world().cells()).until(interrupted)).is_err() {
-            self.exact.note_left_out(if assessment.optimal_value.is_some() { "the findings" } else { "the exact figures" });
+            self.exact.note_left_out(if assessment.optimal_value.is_some() {
+                "the findings"
+            } else {
+                "the exact figures"
+            });
         }
         terminal::print(|out| match self.json {
             true => self.write_json(&run, &assessment, out),
@@ -167,21 +172,36 @@ fn assess(run: &Run, assessment: &mut Assessment, budget: &mut Budget) -> Result
     let solution = solve::solve(world, settings.gamma, budget)?;
     let grade = solve::grade(world, settings.gamma, run.q().greedy_policy(), budget)?;
     (assessment.optimal_value, assessment.grade) = (Some(solution.values.start()), Some(grade));
-    let soft = settings.soft_epsilon().map(|epsilon| solve::solve_soft(world, settings.gamma, epsilon, budget)).transpose()?;
-    let evidence = Evidence { solution: &solution, soft: soft.as_ref(), settings, q: run.q(), progress: run.progress(), grade };
-    assessment.findings = Some([findings::of_level(&solution, settings, budget)?, findings::of_run(&evidence, budget)?].concat());
+    let soft =
+        settings.soft_epsilon().map(|epsilon| solve::solve_soft(world, settings.gamma, epsilon, budget)).transpose()?;
+    let evidence =
+        Evidence { solution: &solution, soft: soft.as_ref(), settings, q: run.q(), progress: run.progress(), grade };
+    assessment.findings =
+        Some([findings::of_level(&solution, settings, budget)?, findings::of_run(&evidence, budget)?].concat());
     Ok(())
 }
 
 fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
     let (progress, q) = (run.progress(), run.q());
     writeln!(out, "{}: {}\n", printable(&level.name), run.settings().describe())?;
-    terminal::map(out, run.world(), |state| if q.best(state).len() == 4 { '·' } else { q.best(state).first().arrow() }.into())?;
-    writeln!(out, "\nTrained:        {}, {}", counted(progress.episodes(), "episode"), counted(progress.steps(), "step"))?;
+    terminal::map(out, run.world(), |state| {
+        if q.best(state).len() == 4 { '·' } else { q.best(state).first().arrow() }.into()
+    })?;
+    writeln!(
+        out,
+        "\nTrained:        {}, {}",
+        counted(progress.episodes(), "episode"),
+        counted(progress.steps(), "step")
+    )?;
     let recent = progress.curve().latest(Progress::RECENT);
     if recent.episodes > 0 {
-        let (episodes, mean_return, length) = (amount(recent.episodes as f64), number(recent.mean_return()), number(recent.mean_length()));
-        let success = if run.world().has_ending() { format!(", success {}", percent(recent.success_rate())) } else { String::new() };
+        let (episodes, mean_return, length) =
+            (amount(recent.episodes as f64), number(recent.mean_return()), number(recent.mean_length()));
+        let success = if run.world().has_ending() {
+            format!(", success {}", percent(recent.success_rate()))
+        } else {
+            String::new()
+        };
         writeln!(out, "{:16}mean return {mean_return}, length {length}{success}", format!("Last {episodes}: "))?;
     }
     if let (Some(best), Some(grade)) = (assessment.optimal_value, assessment.grade) {

@@ -41,5 +41,28 @@ impl Window {
     fn open(&self) -> Result<Option<String>, Failure> {
         Ok(Some("this qgrid was built without its window; install it with the default features to get one".into()))
     }
-//GUI
+
+    /// Runs the window until it is closed, or says why there can be none.
+    #[cfg(feature = "gui")]
+    fn open(&self) -> Result<Option<String>, Failure> {
+        use crate::game::{Launch, Opened};
+        use crate::level::Source;
+        use crate::ui::{self, WindowError};
+
+        let overrides = self.learning.overrides();
+        let opened = match &self.resume {
+            None => Opened::level(Source::find(&self.level)?)?,
+            Some(path) => {
+                let mut opened = Opened::saved_run(path)?;
+                opened.run.iter_mut().try_for_each(|run| run.resume_with(&overrides)).map_err(Failure::Usage)?;
+                opened
+            }
+        };
+        let [screenshot] = terminal::outputs([&self.screenshot], opened.file())?;
+        match ui::run(Launch { opened, overrides, paused: self.paused }, screenshot) {
+            Ok(()) => Ok(None),
+            Err(WindowError::Unavailable(obstacle)) => Ok(Some(obstacle)),
+            Err(WindowError::Failed(cause)) => Err(Failure::Work(cause)),
+        }
+    }
 }

@@ -7,7 +7,8 @@ impl Summary {
     pub fn curve(&self, measure: Measure, most: usize) -> Vec<Point> {
         let group = self.episodes.len().div_ceil(most).max(1);
         let point = |(index, episodes): (usize, &[EpisodeSummary])| {
-            let mean = |of: &dyn Fn(&EpisodeSummary) -> f64| episodes.iter().map(of).sum::<f64>() / episodes.len() as f64;
+            let mean =
+                |of: &dyn Fn(&EpisodeSummary) -> f64| episodes.iter().map(of).sum::<f64>() / episodes.len() as f64;
             let episode = (index * group) as f64 + (episodes.len() + 1) as f64 / 2.0;
             match measure {
                 Measure::Return => Point {

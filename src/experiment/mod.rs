@@ -46,7 +46,11 @@ impl Experiment {
         let episodes = combinations.iter().fold(0u64, |sum, settings| sum.saturating_add(settings.episodes));
         for (size, what) in [(episodes, "episodes"), (runs.saturating_mul(combinations.len() as u64), "runs")] {
             if size > MOST_POINTS {
-                return Err(TooLarge(format!("combinations × {what} is {}, and the limit is {}", count(size), count(MOST_POINTS))));
+                return Err(TooLarge(format!(
+                    "combinations × {what} is {}, and the limit is {}",
+                    count(size),
+                    count(MOST_POINTS)
+                )));
             }
         }
         Ok(Self { world, combinations, runs })
@@ -62,10 +66,13 @@ impl Experiment {
     pub fn run(&self, grading: &Budget, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Option<Vec<Summary>> {
         let batch_size = (self.runs / 16).clamp(1, 16);
         let mut batches = (0..self.combinations.len()).flat_map(|index| {
-            (0..self.runs).step_by(batch_size as usize).map(move |first| (index, first..self.runs.min(first + batch_size)))
+            (0..self.runs)
+                .step_by(batch_size as usize)
+                .map(move |first| (index, first..self.runs.min(first + batch_size)))
         });
         let longest = self.combinations.iter().map(|settings| settings.episodes).max().unwrap_or(0) as usize;
-        let wave_size = (WAITING_BYTES / (1 + longest * size_of::<EpisodeSummary>())).clamp(1, 16 * rayon::current_num_threads());
+        let wave_size =
+            (WAITING_BYTES / (1 + longest * size_of::<EpisodeSummary>())).clamp(1, 16 * rayon::current_num_threads());
 
         let mut summaries: Vec<Summary> = Vec::new();
         loop {
@@ -88,4 +95,3 @@ impl Experiment {
         }
     }
 }
-

@@ -86,10 +86,21 @@ impl Summary {
         Settings { seed: self.settings.seed.wrapping_add(run), ..self.settings }
     }
 
-    pub(super) fn add_run(&mut self, world: &Arc<World>, index: u64, grading: &Budget, go_on: &dyn Fn(u64) -> bool) -> Option<()> {
+    pub(super) fn add_run(
+        &mut self,
+        world: &Arc<World>,
+        index: u64,
+        grading: &Budget,
+        go_on: &dyn Fn(u64) -> bool,
+    ) -> Option<()> {
         let mut run = Run::new(world.clone(), self.settings_of(index));
         let (episodes, final_episodes) = (self.settings.episodes, self.final_episodes());
-        let mut tally = Tally { episodes: &mut self.episodes, before_final: episodes - final_episodes, total: 0.0, final_total: 0.0 };
+        let mut tally = Tally {
+            episodes: &mut self.episodes,
+            before_final: episodes - final_episodes,
+            total: 0.0,
+            final_total: 0.0,
+        };
         let until = Until::episodes(episodes);
         while !until.is_reached(run.progress()) {
             let (stretch, before) = (until.next_stretch(run.progress(), run.settings()), run.progress().episodes());
@@ -142,7 +153,8 @@ impl Summary {
 
     /// The median exact value of the runs' greedy policies. One that never settles counts as the lowest.
     pub fn median_greedy_value(&self) -> Option<f64> {
-        let mut values: Vec<f64> = self.grades.as_ref()?.iter().map(|grade| grade.value.max(f64::NEG_INFINITY)).collect();
+        let mut values: Vec<f64> =
+            self.grades.as_ref()?.iter().map(|grade| grade.value.max(f64::NEG_INFINITY)).collect();
         values.sort_by(f64::total_cmp);
         Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
     }

@@ -35,7 +35,9 @@ impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Seria
 pub fn grid<T: Serialize>(world: &World, value: impl Fn(State) -> T + Copy) -> impl Serialize {
     let size = world.size();
     let row = move |row: usize| {
-        List(move || (row * size.width..(row + 1) * size.width).map(move |state| world.is_live(state).then(|| value(state))))
+        List(move || {
+            (row * size.width..(row + 1) * size.width).map(move |state| world.is_live(state).then(|| value(state)))
+        })
     };
     List(move || (0..size.height).map(row))
 }
@@ -50,6 +52,8 @@ pub fn transitions(world: &World) -> impl Serialize {
             real.chain((!world.is_live(state)).then_some((1.0, state, 0.0, true)))
         })
     };
-    let actions = move |state| Object(move || Action::ALL.into_iter().map(move |action| (action.index(), outcomes(state, action))));
+    let actions = move |state| {
+        Object(move || Action::ALL.into_iter().map(move |action| (action.index(), outcomes(state, action))))
+    };
     Object(move || (0..world.cells()).map(move |state| (state, actions(state))))
 }

@@ -10,8 +10,16 @@ use crate::experiment::{Measure, Point, Summary, labels, readable_range};
 use crate::words::{count, counted, number, printable};
 
 /// Okabe and Ito's colours, which stay apart under colour blindness.
-pub const SERIES_COLOURS: [[u8; 3]; 8] =
-    [[0, 114, 178], [213, 94, 0], [0, 158, 115], [204, 121, 167], [230, 159, 0], [86, 180, 233], [90, 90, 90], [140, 110, 20]];
+pub const SERIES_COLOURS: [[u8; 3]; 8] = [
+    [0, 114, 178],
+    [213, 94, 0],
+    [0, 158, 115],
+    [204, 121, 167],
+    [230, 159, 0],
+    [86, 180, 233],
+    [90, 90, 90],
+    [140, 110, 20],
+];
 
 const SIZE: (u32, u32) = (2000, 1250);
 const FONT: &str = "sans-serif";
@@ -38,18 +46,26 @@ impl Format {
 }
 
 /// Draws the mean curves of a comparison, with their bands.
-pub fn write(title: &str, summaries: &[Summary], measure: Measure, format: Format, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    title: &str,
+    summaries: &[Summary],
+    measure: Measure,
+    format: Format,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans_condensed::regular())
         .map_err(|_| io::Error::other("the built-in font cannot be read"))?;
     match format {
         Format::Svg => {
             let mut svg = String::new();
-            draw(SVGBackend::with_string(&mut svg, SIZE).into_drawing_area(), title, summaries, measure).map_err(io::Error::other)?;
+            draw(SVGBackend::with_string(&mut svg, SIZE).into_drawing_area(), title, summaries, measure)
+                .map_err(io::Error::other)?;
             out.write_all(svg.as_bytes())
         }
         Format::Png => {
             let mut rgb = vec![0; (SIZE.0 * SIZE.1 * 3) as usize];
-            draw(BitMapBackend::with_buffer(&mut rgb, SIZE).into_drawing_area(), title, summaries, measure).map_err(io::Error::other)?;
+            draw(BitMapBackend::with_buffer(&mut rgb, SIZE).into_drawing_area(), title, summaries, measure)
+                .map_err(io::Error::other)?;
             super::png(&rgb, SIZE, out)
         }
     }
@@ -66,10 +82,13 @@ fn draw<B: DrawingBackend>(
     let episodes = summaries.iter().map(|summary| summary.settings.episodes).fold(2, u64::max);
     let runs = counted(summaries.first().map_or(0, |summary| summary.runs), "run");
     let (axis, caption, corner) = match measure {
-        Measure::Return => ("Return per episode", format!("mean of {runs}, with 95% intervals"), SeriesLabelPosition::LowerRight),
+        Measure::Return => {
+            ("Return per episode", format!("mean of {runs}, with 95% intervals"), SeriesLabelPosition::LowerRight)
+        }
         Measure::Length => ("Steps per episode", format!("mean of {runs}"), SeriesLabelPosition::UpperRight),
     };
-    let title: String = printable(title).chars().filter(|symbol| !['\u{fffe}', '\u{ffff}'].contains(symbol)).take(50).collect();
+    let title: String =
+        printable(title).chars().filter(|symbol| !['\u{fffe}', '\u{ffff}'].contains(symbol)).take(50).collect();
 
     area.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&area)

@@ -26,7 +26,11 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     /// Starts the tables that have somewhere to go.
-    pub fn new(world: &'a World, episodes: Option<&'a mut dyn Write>, steps: Option<&'a mut dyn Write>) -> io::Result<Self> {
+    pub fn new(
+        world: &'a World,
+        episodes: Option<&'a mut dyn Write>,
+        steps: Option<&'a mut dyn Write>,
+    ) -> io::Result<Self> {
         const TRACE: &str =
             "episode,step,row,col,action,explored,moved,reward,next_row,next_col,terminated,truncated,q_before,q_after";
         let episodes = episodes.map(|out| table(out, "episode,steps,return,outcome")).transpose()?;

@@ -44,11 +44,15 @@ fn unreachable_goal(world: &World) -> Option<Finding> {
         }
     }
     let cells: Vec<State> = (0..world.cells()).filter(|&s| world.role(s) == Role::Goal && !is_reached[s]).collect();
-    let others = if cells.len() > 1 { format!(", nor can {} more", count(cells.len() as u64 - 1)) } else { String::new() };
+    let others =
+        if cells.len() > 1 { format!(", nor can {} more", count(cells.len() as u64 - 1)) } else { String::new() };
     Some(Finding {
         code: "unreachable-goal",
         claim: format!("The goal at {} cannot be reached{others}.", world.cell(*cells.first()?)),
-        evidence: format!("The starts lead to {}, and no move from them ends there.", counted(world.live_states().count() as u64, "cell")),
+        evidence: format!(
+            "The starts lead to {}, and no move from them ends there.",
+            counted(world.live_states().count() as u64, "cell")
+        ),
         remedy: "Open a way through the walls or traps around it, or ease the wind.".into(),
         cells,
     })
@@ -58,7 +62,10 @@ fn no_way_to_end(world: &World) -> Option<Finding> {
     let cells = if world.has_ending() { world.endless_states(|_| ActionSet::ALL) } else { Vec::new() };
     let first = world.cell(*cells.first()?);
     let (claim, evidence) = match cells.len() == world.live_states().count() {
-        true => ("No episode can end.".into(), "No ending tile can be reached from a start, so every episode is cut.".into()),
+        true => (
+            "No episode can end.".into(),
+            "No ending tile can be reached from a start, so every episode is cut.".into(),
+        ),
         false => (
             format!("An agent that gets to {first} has no way to end the episode."),
             format!("From {}, no moves lead to an ending tile.", counted(cells.len() as u64, "cell")),
@@ -79,12 +86,18 @@ fn step_limit_too_short(world: &World, settings: &Settings, to_goal: &[Option<u3
     })
 }
 
-fn prefers_a_trap(solution: &Solution, to_goal: &[Option<u32>], budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
+fn prefers_a_trap(
+    solution: &Solution,
+    to_goal: &[Option<u32>],
+    budget: &mut Budget,
+) -> Result<Option<Finding>, Exhausted> {
     let world = solution.values.world();
     let policy = |state| ActionSet::only(solution.action(state));
     let risk = |state: State, action: Action| {
         let falls = |&to: &Action| {
-            let ends_on_leaving = |cell: State| world.is_live(cell) && world.link(cell, to).ignores_action() && world.link(cell, to).ends();
+            let ends_on_leaving = |cell: State| {
+                world.is_live(cell) && world.link(cell, to).ignores_action() && world.link(cell, to).ends()
+            };
             let landing = world.landing(state, to);
             world.role(landing) == Role::Trap && (world.link(state, to).ends() || ends_on_leaving(landing))
         };
@@ -99,11 +112,16 @@ fn prefers_a_trap(solution: &Solution, to_goal: &[Option<u32>], budget: &mut Bud
     let reached = world.reached(policy);
     let cells: Vec<State> = world.live_states().filter(|&state| reached[state]).filter(jumps).collect();
     let Some(&first) = cells.first() else { return Ok(None) };
-    let trapped = solve::chance_of_ending(world, |state| solve::evenly(policy(state)), |link| !link.succeeds(), budget)?;
+    let trapped =
+        solve::chance_of_ending(world, |state| solve::evenly(policy(state)), |link| !link.succeeds(), budget)?;
     let doomed_start = world.starts().find(|&start| trapped[start] > 0.5 && to_goal[start].is_some());
     Ok(doomed_start.map(|start| Finding {
         code: "best-policy-takes-trap",
-        claim: format!("The best policy jumps into a trap, by going {} from {}.", solution.action(first), world.cell(first)),
+        claim: format!(
+            "The best policy jumps into a trap, by going {} from {}.",
+            solution.action(first),
+            world.cell(first)
+        ),
         evidence: format!(
             "From {} it ends in a trap {} of the time, for a value of {}: going on to a goal is worth less.",
             world.cell(start),
@@ -133,7 +151,8 @@ fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Option<Findin
             code: "best-policy-farms",
             claim: format!("The best policy farms a reward near {cell} and never finishes."),
             evidence: format!("Collecting it again and again is worth {worth}, which beats going to a goal."),
-            remedy: "A tile pays every time it acts: make it pay less, make the goal pay more, or lower `gamma`.".into(),
+            remedy: "A tile pays every time it acts: make it pay less, make the goal pay more, or lower `gamma`."
+                .into(),
             cells,
         },
         false => Finding {

@@ -38,8 +38,3 @@ impl Finding {
 fn falls_short(value: f64, best: f64) -> bool {
     best.is_finite() && (value.is_nan() || value < best - 0.05 * best.abs() - 1e-12)
 }
-
-/// Whether two values are the same, to within rounding.
-fn matches(value: f64, best: f64) -> bool {
-    (value - best).abs() <= 1e-7 * best.abs()
-}

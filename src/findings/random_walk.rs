@@ -20,7 +20,9 @@ pub(super) fn describe(world: &World, step_limit: u64, budget: &mut Budget) -> R
         Some(chance) => format!("A random walk finds it in one episode in {}.", significant(1.0 / chance, 3)),
         None => match simulate(world, step_limit, budget)? {
             (_, 0) => format!("Estimate: a simulated random walk had not found it after {} steps.", count(WORK as u64)),
-            (found, walks) => format!("Estimate: {} of {} found it.", count(found), counted(walks, "simulated random walk")),
+            (found, walks) => {
+                format!("Estimate: {} of {} found it.", count(found), counted(walks, "simulated random walk"))
+            }
         },
     })
 }

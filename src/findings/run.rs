@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Finding, falls_short, matches, random_walk, trial};
+use super::{Finding, falls_short, random_walk, trial};
 use crate::grid::{Action, ActionSet, State};
 use crate::learn::{QTable, Settings};
 use crate::run::Progress;
@@ -68,7 +68,12 @@ impl Evidence<'_> {
     /// The value of the greedy form of the policy that this run should approach.
     fn value_aimed_at(&self, budget: &mut Budget) -> Result<f64, Exhausted> {
         let Some(soft) = self.soft else { return Ok(self.best()) };
-        solve::start_value(self.world(), self.settings.gamma, |s| solve::evenly(ActionSet::only(soft.action(s))), budget)
+        solve::start_value(
+            self.world(),
+            self.settings.gamma,
+            |s| solve::evenly(ActionSet::only(soft.action(s))),
+            budget,
+        )
     }
 
     fn reward_never_found(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
@@ -77,7 +82,8 @@ impl Evidence<'_> {
             return Ok(None);
         }
         let moves = world.live_states().flat_map(|state| Action::ALL.map(|direction| (state, direction)));
-        let mut cells: Vec<State> = moves.filter(|&(s, to)| world.link(s, to).rewards()).map(|(s, to)| world.landing(s, to)).collect();
+        let mut cells: Vec<State> =
+            moves.filter(|&(s, to)| world.link(s, to).rewards()).map(|(s, to)| world.landing(s, to)).collect();
         cells.sort_unstable();
         cells.dedup();
         if cells.is_empty() {
@@ -126,7 +132,8 @@ impl Evidence<'_> {
             return Ok(None);
         }
         let larger = if alpha < 0.05 { 0.2 } else { 0.5 };
-        let trial = trial::short(world, Settings { alpha: larger, ..*self.settings }, self.progress.episodes(), budget)?;
+        let trial =
+            trial::short(world, Settings { alpha: larger, ..*self.settings }, self.progress.episodes(), budget)?;
         let with_larger = trial::believed_start_value(world, trial.q());
         let is_cause = (with_larger - exact).abs() < ((believed - exact).abs() / 3.0).min(0.2 * exact.abs());
         Ok(is_cause.then(|| Finding {
@@ -154,7 +161,9 @@ impl Evidence<'_> {
         if !falls_short(self.grade.value, aim) {
             return Ok(None);
         }
-        let mut settled = |alpha: f64| trial::settled_greedy_value(world, Settings { alpha, alpha_decay: 1.0, ..*self.settings }, budget);
+        let mut settled = |alpha: f64| {
+            trial::settled_greedy_value(world, Settings { alpha, alpha_decay: 1.0, ..*self.settings }, budget)
+        };
         let (smaller, with_same) = ((rates.alpha / 10.0).min(0.05), settled(rates.alpha)?);
         if !falls_short(with_same, aim) {
             return Ok(None);
@@ -163,7 +172,10 @@ impl Evidence<'_> {
         let noise = if world.is_random() { "this slippery world" } else { "targets that depend on exploring" };
         Ok((falls_short(with_same, with_smaller) && falls_short(self.grade.value, with_smaller)).then(|| Finding {
             code: "alpha-too-large",
-            claim: format!("α {} is too large for {noise}: a few unlucky steps overturn what was learned.", number(rates.alpha)),
+            claim: format!(
+                "α {} is too large for {noise}: a few unlucky steps overturn what was learned.",
+                number(rates.alpha)
+            ),
             evidence: format!(
                 "The greedy policy is worth {}. In long trials it settled at {} with this α, and at {} with α {}.",
                 number(self.grade.value),
@@ -178,11 +190,14 @@ impl Evidence<'_> {
 
     /// The cells on the greedy policy's way where none of its best actions is best.
     fn wrong_turns(&self, reference: &Solution) -> Vec<State> {
-        self.greedy_states().into_iter().filter(|&state| self.q.best(state).and(reference.best(state)).is_empty()).collect()
+        self.greedy_states()
+            .into_iter()
+            .filter(|&state| self.q.best(state).and(reference.best(state)).is_empty())
+            .collect()
     }
 
     fn shorter_way_untried(&self) -> Option<Finding> {
-        if self.grade.may_never_end || matches(self.grade.value, self.best()) {
+        if self.grade.may_never_end || self.grade.matches(self.best()) {
             return None;
         }
         let reference = self.soft.unwrap_or(self.solution);
@@ -195,10 +210,12 @@ impl Evidence<'_> {
             let loss = (exact[better.index()] - exact[taken.index()]) * tries[taken.index()] as f64;
             (is_settled && is_wrong && is_underrated).then_some((loss, state, taken, better))
         };
-        let (_, state, taken, better) = self.wrong_turns(reference).into_iter().filter_map(neglect).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (_, state, taken, better) =
+            self.wrong_turns(reference).into_iter().filter_map(neglect).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let world = self.world();
         let length = |policy: &dyn Fn(State) -> Action| world.path(state, |state| Some(policy(state))).len();
-        let is_longer = !world.is_random() && length(&|s| self.q.best(s).first()) > length(&|s| self.solution.action(s));
+        let is_longer =
+            !world.is_random() && length(&|s| self.q.best(s).first()) > length(&|s| self.solution.action(s));
         let (this_way, that_way) = if is_longer { ("longer", "shorter") } else { ("worse", "better") };
         let tries = self.q.tries(state);
         falls_short(self.grade.value, self.best()).then(|| Finding {
@@ -218,16 +235,22 @@ impl Evidence<'_> {
     }
 
     fn detour_for_safety(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
-        let Some(soft) = self.soft.filter(|_| !matches(self.grade.value, self.best())) else { return Ok(None) };
-        if !matches(self.grade.value, self.value_aimed_at(budget)?) {
+        let Some(soft) = self.soft.filter(|_| !self.grade.matches(self.best())) else { return Ok(None) };
+        if !self.grade.matches(self.value_aimed_at(budget)?) {
             return Ok(None);
         }
         let epsilon = self.settings.epsilon;
-        let exploring_optimal = |state| solve::evenly(ActionSet::only(self.solution.action(state))).map(|p| (1.0 - epsilon) * p + epsilon / 4.0);
+        let exploring_optimal = |state| {
+            solve::evenly(ActionSet::only(self.solution.action(state))).map(|p| (1.0 - epsilon) * p + epsilon / 4.0)
+        };
         let risky = solve::start_value(self.world(), self.settings.gamma, exploring_optimal, budget)?;
         Ok(Some(Finding {
             code: "detour-for-exploring",
-            claim: format!("{} takes a safer way than the best one, and is right to while ε is {}.", self.settings.algorithm.about().title, number(epsilon)),
+            claim: format!(
+                "{} takes a safer way than the best one, and is right to while ε is {}.",
+                self.settings.algorithm.about().title,
+                number(epsilon)
+            ),
             evidence: format!(
                 "With no exploring its way is worth {}, against {}. With exploring, the safer way is worth up to {}, against {}.",
                 number(self.grade.value),
@@ -241,11 +264,12 @@ impl Evidence<'_> {
     }
 
     fn price_of_exploring(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
-        if !matches(self.grade.value, self.best()) {
+        if !self.grade.matches(self.best()) {
             return Ok(None);
         }
         let explorer = self.settings.rates(self.progress.episodes()).explorer;
-        let exploring = solve::start_value(self.world(), self.settings.gamma, |state| explorer.chances(self.q, state), budget)?;
+        let exploring =
+            solve::start_value(self.world(), self.settings.gamma, |state| explorer.chances(self.q, state), budget)?;
         let recent = self.progress.curve().latest(Progress::RECENT);
         let setting = if explorer.temperature().is_some() { "temperature" } else { "epsilon" };
         Ok(falls_short(exploring, self.best()).then(|| Finding {

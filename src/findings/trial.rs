@@ -16,7 +16,12 @@ pub(super) fn believed_start_value(world: &World, q: &QTable) -> f64 {
 }
 
 /// A fresh run of at most so many episodes.
-pub(super) fn short(world: &Arc<World>, settings: Settings, episodes: u64, budget: &mut Budget) -> Result<Run, Exhausted> {
+pub(super) fn short(
+    world: &Arc<World>,
+    settings: Settings,
+    episodes: u64,
+    budget: &mut Budget,
+) -> Result<Run, Exhausted> {
     budget.spend(UPDATES as usize * 10 + world.cells() * 30)?;
     let mut run = Run::new(world.clone(), settings);
     run.train(Until { steps: UPDATES / settings.effort(), episodes });
@@ -24,7 +29,11 @@ pub(super) fn short(world: &Arc<World>, settings: Settings, episodes: u64, budge
 }
 
 /// The median value of the greedy policy at nine moments late in a long fresh run.
-pub(super) fn settled_greedy_value(world: &Arc<World>, settings: Settings, budget: &mut Budget) -> Result<f64, Exhausted> {
+pub(super) fn settled_greedy_value(
+    world: &Arc<World>,
+    settings: Settings,
+    budget: &mut Budget,
+) -> Result<f64, Exhausted> {
     budget.spend(UPDATES as usize * 10 + world.cells() * 30)?;
     let mut run = Run::new(world.clone(), settings);
     let mut values = Vec::new();

@@ -66,6 +66,8 @@ pub struct Inner<'a> {
     pub summary: String,
     /// Pairs that it has in mind.
     pub marks: Vec<Mark>,
+    /// What a mark stands for.
+    pub mark_means: &'static str,
     /// The two tables of which the Q-table is the mean.
     pub tables: Option<[&'a QTable; 2]>,
     /// Roughly the memory that it takes.

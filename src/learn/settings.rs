@@ -100,7 +100,10 @@ impl Settings {
             "alpha" | "gamma" | "epsilon" | "temperature" | "lambda" | "planning_steps" | "seed" => field.matters(self),
             _ => field.matters(self) && (field.get)(self) != (field.get)(&Self::default()),
         };
-        let shown = Field::ALL.iter().filter(is_shown).map(|field| format!(", {} {}", field.label.to_lowercase(), (field.get)(self)));
+        let shown = Field::ALL
+            .iter()
+            .filter(is_shown)
+            .map(|field| format!(", {} {}", field.label.to_lowercase(), (field.get)(self)));
         shown.fold(self.algorithm.about().title.to_owned(), |line, part| line + &part)
     }
 

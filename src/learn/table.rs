@@ -1,7 +1,7 @@
 //! The Q-table: what the agent believes each action in each cell is worth.
 
 use serde::{Deserialize, Serialize};
-use wide::f64x2;
+use wide::{f64x2, f64x4};
 
 use crate::grid::{Action, ActionSet, State};
 
@@ -117,8 +117,16 @@ impl QTable {
     /// Changes Q(s, a).
     #[inline(always)]
     pub fn set(&mut self, state: State, action: Action, value: f64) {
+        /// For each action, all bits set in its own place.
+        static PLACES: [[f64; 4]; 4] = {
+            let (on, off) = (f64::from_bits(u64::MAX), 0.0);
+            [[on, off, off, off], [off, on, off, off], [off, off, on, off], [off, off, off, on]]
+        };
+        // Blending in registers: a vector load just after a store of one number would stall.
         let values = &mut self.rows[state].values;
-        values[action.index()] = value;
+        *values = f64x4::from_array(PLACES[action.index()])
+            .select(f64x4::splat(value), f64x4::from_array(*values))
+            .to_array();
         self.best[state] = best_of(*values);
     }
 
@@ -146,6 +154,7 @@ fn largest([a, b, c, d]: [f64; 4]) -> f64x2 {
 #[inline(always)]
 fn best_of(values @ [a, b, c, d]: [f64; 4]) -> ActionSet {
     let max = largest(values);
-    let beaten = f64x2::from_array([a, b]).simd_lt(max).to_bitmask() | f64x2::from_array([c, d]).simd_lt(max).to_bitmask() << 2;
+    let beaten =
+        f64x2::from_array([a, b]).simd_lt(max).to_bitmask() | f64x2::from_array([c, d]).simd_lt(max).to_bitmask() << 2;
     ActionSet::from_bits(beaten as u8 ^ 15)
 }

@@ -42,6 +42,7 @@ impl Traces {
         Inner {
             summary: counted(self.live.len() as u64, "live trace"),
             marks: self.live.iter().rev().take(Inner::MAX_MARKS).copied().collect(),
+            mark_means: "trace",
             tables: None,
             bytes: size_of_val(self.live.as_slice()),
         }

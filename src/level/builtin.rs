@@ -17,5 +17,14 @@ macro_rules! levels {
 
 /// Every built-in level, the default one first.
 pub static ALL: &[BuiltIn] = levels![
-    "classic", "cliff", "windy", "maze", "four-by-three", "frozen-lake", "frozen-lake-8", "teleports", "corners", "casino"
+    "classic",
+    "cliff",
+    "windy",
+    "maze",
+    "four-by-three",
+    "frozen-lake",
+    "frozen-lake-8",
+    "teleports",
+    "corners",
+    "casino"
 ];

@@ -35,8 +35,10 @@ pub(super) fn explain(text: &str, error: &ron2::Error) -> Problem {
             ErrorKind::Expected { expected, .. } if expected.starts_with("`:`") => {
                 Problem::new(here, format!("a colon is missing after `{previous}`")).help("write `name: value`")
             }
-            ErrorKind::TrailingCharacters if found == ":" => Problem::new(before, "the level has no brackets around it")
-                .help("begin the file with `(` and end it with `)`"),
+            ErrorKind::TrailingCharacters if found == ":" => {
+                Problem::new(before, "the level has no brackets around it")
+                    .help("begin the file with `(` and end it with `)`")
+            }
             ErrorKind::TrailingCharacters => Problem::new(here, format!("`{found}` stands after the end of the level"))
                 .help("remove it, or look for a `)` that closes the level too early"),
             ErrorKind::UnexpectedChar(_) => Problem::new(here, format!("`{found}` cannot stand here")),
@@ -74,7 +76,8 @@ fn known_habit(text: &str, tokens: &[Range<usize>], index: usize) -> Option<Prob
     }
     let hyphened = run(|symbol| symbol.is_alphanumeric() || "-_".contains(symbol));
     if first.is_alphabetic() && hyphened.contains('-') {
-        let help = nearest(hyphened, shape::words()).map_or("put text in double quotes".into(), |w| format!("write {w}"));
+        let help =
+            nearest(hyphened, shape::words()).map_or("put text in double quotes".into(), |w| format!("write {w}"));
         return Some(Problem::new(span.start..span.start + hyphened.len(), "a name cannot have a hyphen").help(help));
     }
     let runs_on = text[span.end..].starts_with(|next: char| !next.is_whitespace() && !",:)]}/".contains(next));

@@ -1,6 +1,7 @@
 //! Level files: text to a valid [`Level`], with errors that point at the text, and back.
 
 pub mod builtin;
+mod draft;
 mod format;
 mod hints;
 mod problem;
@@ -14,6 +15,7 @@ mod validate;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use draft::{Draft, Edit};
 pub use problem::LevelError;
 pub use source::{Encoding, Source};
 pub use tile::{Effect, Role, Slip, Tile, Trigger, WALL, Wind};
@@ -79,6 +81,11 @@ impl Level {
     /// Reads a file, or else the built-in level of that name.
     pub fn open(file_or_name: impl AsRef<std::path::Path>) -> Result<Self, LevelError> {
         Ok(Source::find(file_or_name.as_ref())?.load()?.0)
+    }
+
+    /// Whether the two were read from the same text.
+    pub fn has_text_of(&self, other: &Self) -> bool {
+        self.text == other.text
     }
 
     /// The text that it was read from, with only the edited parts of its name, description and rules changed.

@@ -31,7 +31,8 @@ impl LevelError {
     /// An error about a file as a whole.
     pub(super) fn placeless(message: impl AsRef<str>, help: Option<String>) -> Self {
         let message = printable(message.as_ref());
-        let report = help.iter().fold(format!("error: {message}"), |report, help| format!("{report}\n  = help: {help}"));
+        let report =
+            help.iter().fold(format!("error: {message}"), |report, help| format!("{report}\n  = help: {help}"));
         Self { place: None, message, help, report }
     }
 }

@@ -31,7 +31,8 @@ impl Key {
 pub(super) fn rewrite(level: &Level) -> String {
     let mut text = Text(level.text.to_string());
     // The text was read once already, so this cannot fail; and an unnamed level stays so unless it is renamed.
-    let Ok(old) = syntax::parse(&level.text).and_then(|tree| format::read(&level.text, &level.default_name, &tree)) else {
+    let Ok(old) = syntax::parse(&level.text).and_then(|tree| format::read(&level.text, &level.default_name, &tree))
+    else {
         return text.0;
     };
     let (before, after) = (&old.rules, &level.rules);
@@ -51,7 +52,8 @@ pub(super) fn rewrite(level: &Level) -> String {
             text.set(&path, "()");
             Tile::default()
         });
-        for (_, (name, new)) in properties(&old_tile).into_iter().zip(properties(tile)).filter(|(old, new)| old != new) {
+        for (_, (name, new)) in properties(&old_tile).into_iter().zip(properties(tile)).filter(|(old, new)| old != new)
+        {
             text.set(&[path[0], path[1], Key::Field(name)], &new);
         }
     }

@@ -58,7 +58,8 @@ pub(super) fn check(tree: &Node, text: &str) -> Result<(), Problem> {
 
 /// The names of fields and algorithms, for suggestions.
 pub(super) fn words() -> impl Iterator<Item = &'static str> {
-    let choices = Field::ALL.iter().flat_map(|field| if let learn::Kind::Name(names) = field.kind { names } else { &[] });
+    let choices =
+        Field::ALL.iter().flat_map(|field| if let learn::Kind::Name(names) = field.kind { names } else { &[] });
     let fields = LEVEL_FIELDS.iter().map(|field| field.0).chain(Field::ALL.iter().map(|field| field.name));
     fields.chain(choices.map(|name| name.0))
 }
@@ -120,7 +121,9 @@ impl Checker<'_> {
                 let fields: Vec<_> = Field::ALL.iter().map(|field| (field.name, Shape::Setting(field.kind))).collect();
                 self.fields(node, "Learning", &fields, shape)
             }
-            (Shape::Rows, Kind::List) => node.items.iter().try_for_each(|row| self.value(&row.value, Shape::Text, "a row")),
+            (Shape::Rows, Kind::List) => {
+                node.items.iter().try_for_each(|row| self.value(&row.value, Shape::Text, "a row"))
+            }
             (Shape::Tiles, Kind::Map) => self.tiles(node),
             _ => self.wrong(node, what, shape.example()),
         }
@@ -146,7 +149,13 @@ impl Checker<'_> {
         }
     }
 
-    fn choice(&self, node: &Node, choices: &[(&str, Option<Shape>)], what: &str, example: Option<String>) -> Result<(), Problem> {
+    fn choice(
+        &self,
+        node: &Node,
+        choices: &[(&str, Option<Shape>)],
+        what: &str,
+        example: Option<String>,
+    ) -> Result<(), Problem> {
         let names = || choices.iter().map(|choice| choice.0);
         let example = example.unwrap_or_else(|| format!("write one of {}", names().collect::<Vec<_>>().join(", ")));
         let written = node.name.as_deref().unwrap_or(self.written(node));
@@ -160,7 +169,8 @@ impl Checker<'_> {
                 let forms: Vec<_> = names().map(|name| format!("{name}({})", excerpt(written))).collect();
                 self.wrong(node, what, format!("write {}", forms.join(" or ")))
             }
-            (None, _) => match nearest(written, names().chain(["None"].into_iter().filter(|_| choices[0].1.is_some()))) {
+            (None, _) => match nearest(written, names().chain(["None"].into_iter().filter(|_| choices[0].1.is_some())))
+            {
                 Some(meant) if node.name.is_some() => self.wrong(node, what, format!("did you mean `{meant}`?")),
                 Some(meant) => self.wrong(node, what, format!("did you mean `{meant}`, without quotes?")),
                 None => self.wrong(node, what, example),
@@ -170,7 +180,8 @@ impl Checker<'_> {
 
     fn fields(&self, node: &Node, name: &str, fields: &[(&str, Shape)], shape: Shape) -> Result<(), Problem> {
         if let Some(written) = node.name.as_deref().filter(|&written| written != name) {
-            let problem = Problem::new(node.span.clone(), format!("`{}` cannot stand before this bracket", excerpt(written)));
+            let problem =
+                Problem::new(node.span.clone(), format!("`{}` cannot stand before this bracket", excerpt(written)));
             return Err(problem.help(format!("remove it, or write `{name}`")));
         }
         let mut seen = HashSet::new();
@@ -183,7 +194,9 @@ impl Checker<'_> {
                 return Err(problem.help(field_help(written, fields)));
             };
             if !seen.insert(written) {
-                return Err(Problem::new(key.span.clone(), format!("`{written}` is given twice")).help("remove one of them"));
+                return Err(
+                    Problem::new(key.span.clone(), format!("`{written}` is given twice")).help("remove one of them")
+                );
             }
             match written {
                 "max_steps" => self.optional(&item.value, inner, "`max_steps`")?,
@@ -214,7 +227,9 @@ fn field_help(written: &str, fields: &[(&str, Shape)]) -> String {
     let is_setting = Field::named(name).is_some() && !names().any(|field| field == name);
     match nearest(name, names()) {
         _ if is_setting => format!("it belongs in the level's `learning`: write learning: ({name}: …)"),
-        _ if LEVEL_FIELDS.iter().any(|field| field.0 == name) => "it belongs at the top of the level, beside `map`".into(),
+        _ if LEVEL_FIELDS.iter().any(|field| field.0 == name) => {
+            "it belongs at the top of the level, beside `map`".into()
+        }
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("the fields here are {}", names().collect::<Vec<_>>().join(", ")),
     }

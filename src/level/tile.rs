@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Rules;
-use crate::grid::Action;
+use crate::grid::{Action, State};
 
 /// The one character that cannot be redefined.
 pub const WALL: char = '#';
@@ -126,6 +126,11 @@ impl Tile {
 }
 
 impl Rules {
+    /// The direction and strength of the wind on a cell, if any blows.
+    pub fn wind_at(&self, state: State) -> Option<(Action, u32)> {
+        self.tiles.get(&self.map[state])?.wind.map(Wind::push).filter(|wind| wind.1 > 0)
+    }
+
     /// The tile and the role of each character on the map.
     pub fn legend(&self) -> BTreeMap<char, (Tile, Role)> {
         let tile_of = |symbol: char| (symbol, self.tiles.get(&symbol).copied().unwrap_or_default());

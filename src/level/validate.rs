@@ -79,7 +79,9 @@ impl Flaw {
             Place::Map => tree.field("map").map(|map| map.span.clone()),
             Place::Tile(symbol) => tree.tile(symbol).map(|item| item.start()..item.value.span.end),
             Place::Cell(cell) => tree.row(cell.row).map(|row| {
-                let (Kind::Text(value), written) = (&row.kind, &text[row.span.clone()]) else { return row.span.clone() };
+                let (Kind::Text(value), written) = (&row.kind, &text[row.span.clone()]) else {
+                    return row.span.clone();
+                };
                 // With escapes in it, a row's characters are not where its cells are, so the whole row is marked.
                 match (written.find(value.as_str()), value.char_indices().nth(cell.col)) {
                     (Some(quote), Some((offset, symbol))) => {

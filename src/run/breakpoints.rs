@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Observer, Progress, Taken};
+use super::{Journal, Observer, Progress, Taken};
 use crate::grid::{Action, ActionSet, State};
 use crate::learn::{Log, QTable, Update};
 use crate::solve::Solution;
@@ -77,7 +77,8 @@ impl Watch {
         let alarm = |state: State| {
             ActionSet::matching(|direction| {
                 let landing = Some(world.landing(state, direction)).filter(|&landing| landing != state);
-                (landing.is_some() && landing == breakpoints.enters) || (awaits_reward && world.link(state, direction).rewards())
+                (landing.is_some() && landing == breakpoints.enters)
+                    || (awaits_reward && world.link(state, direction).rewards())
             })
         };
         let optimality = solution.filter(|_| breakpoints.optimal).map(|solution| Optimality {
@@ -98,6 +99,16 @@ impl Watch {
         };
         watch.look_again(q);
         watch
+    }
+
+    /// Checks a step or restart that was made without this watch. Returns whether anything fired.
+    pub fn review(&mut self, journal: &Journal, q: &QTable) -> bool {
+        journal.updates.iter().for_each(|update| self.note(update, q));
+        self.has_changed |= journal.update_count > journal.updates.len() as u64;
+        match &journal.taken {
+            Some(taken) => self.step(taken, q),
+            None => self.restarted(q),
+        }
     }
 
     #[cold]

@@ -194,7 +194,10 @@ impl History {
             Some(Intervention::Act(action)) => parts.step(Some(action), observer),
             Some(Intervention::Restart) => parts.restart(observer),
             None => {
-                let events = [self.interventions.range(now..).next().map(|it| it.0), self.settings.range(now + 1..).next().map(|it| it.0)];
+                let events = [
+                    self.interventions.range(now..).next().map(|it| it.0),
+                    self.settings.range(now + 1..).next().map(|it| it.0),
+                ];
                 let stop = events.into_iter().flatten().copied().fold(target.moment, u64::min);
                 let steps = parts.progress.steps().saturating_add(stop - now);
                 parts.train(Until { steps, episodes: target.episodes }, observer)
@@ -202,12 +205,12 @@ impl History {
         }
     }
 
-    /// A cell's four values over the timeline up to `until`: in detail for the first few million updates, and at the
+    /// A cell's four values over the timeline: in detail for the first few million updates, and at the
     /// snapshots after that.
-    pub fn values_over_time(&self, state: State, until: u64, budget: &mut Budget) -> Result<Vec<(u64, [f64; 4])>, Exhausted> {
+    pub fn values_over_time(&self, state: State, budget: &mut Budget) -> Result<Vec<(u64, [f64; 4])>, Exhausted> {
         let mut run = Run::clone(&self.snapshots[0].run);
         let origin = run.progress.moment();
-        let detailed = (until - origin).min(4 * SPACING / run.settings.effort());
+        let detailed = (self.frontier - origin).min(4 * SPACING / run.settings.effort());
         let mut samples = vec![(origin, run.q.values(state))];
         let mut parts = run.parts();
         while parts.progress.moment() < origin + detailed {
@@ -218,7 +221,7 @@ impl History {
             self.replay_to_next_event(&mut parts, Target::moment(origin + detailed.min(elapsed + stride)), &mut ());
             samples.push((parts.progress.moment(), parts.q.values(state)));
         }
-        let later = self.snapshots.iter().filter(|snapshot| (origin + detailed + 1..=until).contains(&snapshot.moment()));
+        let later = self.snapshots.iter().filter(|snapshot| snapshot.moment() > origin + detailed);
         samples.extend(later.map(|snapshot| (snapshot.moment(), snapshot.run.q.values(state))));
         Ok(samples)
     }

@@ -58,7 +58,9 @@ impl Run {
     pub fn resume_with(&mut self, overrides: &Overrides) -> Result<(), String> {
         let mut settings = overrides.apply(self.settings);
         if !self.settings.continues_as(&settings) {
-            return Err("a saved run keeps its algorithm, seed and initial values; start a new run to change them".into());
+            return Err(
+                "a saved run keeps its algorithm, seed and initial values; start a new run to change them".into()
+            );
         }
         if overrides.has("episodes") {
             settings.episodes = settings.episodes.saturating_add(self.progress.episodes());

@@ -77,7 +77,9 @@ pub fn write(level: &Level, run: &Run, out: &mut dyn Write) -> io::Result<()> {
 /// Whether a file begins like a saved run.
 pub fn is_saved_run(path: &Path) -> bool {
     let mut start = [0; MAGIC.len()];
-    path.is_file() && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *MAGIC
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *MAGIC
 }
 
 /// Opens a saved run.

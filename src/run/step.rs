@@ -52,7 +52,10 @@ pub fn learn(learner: &mut impl Learner, made: &Move, cx: &mut Context<impl Log>
     let Move { state, choice: Choice { action, .. }, outcome } = *made;
     let q_before = cx.q.get(state, action);
     cx.q.count_try(state, action);
-    learner.learn(&Step { state, action, reward: outcome.reward, next: outcome.next, terminated: outcome.link.ends() }, cx);
+    learner.learn(
+        &Step { state, action, reward: outcome.reward, next: outcome.next, terminated: outcome.link.ends() },
+        cx,
+    );
     q_before
 }
 
@@ -273,26 +276,37 @@ impl<O: Observer> Visitor for Training<'_, O> {
 
     fn visit<L: Learner>(self, learner: &mut L) -> bool {
         let Self { world, settings, q, rng, at, progress, until, observer } = self;
-        let (mut local_rng, mut local_at) = (rng.clone(), *at);
-        let stopped = train(world, settings, learner, q, &mut local_rng, (&mut local_at, progress), until, observer);
-        (*rng, *at) = (local_rng, local_at);
-        stopped
+        train(world, settings, learner, q, rng, at, progress, until, observer)
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 #[allow(clippy::too_many_arguments)]
-fn train(world: &World, settings: &Settings, learner: &mut impl Learner, q: &mut QTable, rng: &mut Generator, (at, progress): (&mut State, &mut Progress), until: Until, observer: &mut impl Observer) -> bool {
+fn train(
+    world: &World,
+    settings: &Settings,
+    learner: &mut impl Learner,
+    q: &mut QTable,
+    rng0: &mut Generator,
+    at0: &mut State,
+    progress: &mut Progress,
+    until: Until,
+    observer: &mut impl Observer,
+) -> bool {
     if until.is_reached(progress) {
         return false;
     }
     let (limit, has_schedule) = (settings.step_limit(world.cells()), settings.has_schedule());
     let mut rates = settings.rates(progress.episodes());
+    let (mut r, mut a) = (rng0.clone(), *at0);
+    let (rng, at) = (&mut r, &mut a);
+    let mut stopped = false;
     for _ in progress.steps()..until.steps {
         let mut cx = Context { q, rates: &rates, rng, log: observer };
         let (taken, stop) = whole_step(None, world, limit, learner, (at, progress), &mut cx);
         if stop {
-            return true;
+            stopped = true;
+            break;
         }
         if taken.closes() {
             if progress.episodes() >= until.episodes {
@@ -303,5 +317,6 @@ fn train(world: &World, settings: &Settings, learner: &mut impl Learner, q: &mut
             }
         }
     }
-    false
+    (*rng0, *at0) = (r, a);
+    stopped
 }

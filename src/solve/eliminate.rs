@@ -76,9 +76,10 @@ impl System {
             let mut doubt: f64 = 0.0;
             for step in 0..state.len() {
                 let row = if sweep % 2 == 0 { step } else { state.len() - 1 - step };
-                let (value, uncounted) = self.terms_of(row).fold((self.rows[row].constant, 0.0), |sum, (other, weight)| {
-                    (sum.0 + weight * state[other].0, sum.1 + weight * state[other].1)
-                });
+                let (value, uncounted) =
+                    self.terms_of(row).fold((self.rows[row].constant, 0.0), |sum, (other, weight)| {
+                        (sum.0 + weight * state[other].0, sum.1 + weight * state[other].1)
+                    });
                 // Subnormal numbers are slow, and far too small to matter.
                 let flushed = |number: f64| if number.abs() < 1e-290 { 0.0 } else { number };
                 state[row] = (flushed(value), flushed(uncounted));
@@ -166,7 +167,8 @@ impl System {
                 continue;
             }
             let place = |row: u32, axis: usize| self.rows[row as usize].place.unwrap_or_default()[axis];
-            let extent = |axis| part.iter().fold((u16::MAX, 0), |(lo, hi), &r| (lo.min(place(r, axis)), hi.max(place(r, axis))));
+            let extent =
+                |axis| part.iter().fold((u16::MAX, 0), |(lo, hi), &r| (lo.min(place(r, axis)), hi.max(place(r, axis))));
             let extents = [extent(0), extent(1)];
             let axis = usize::from(extents[1].1 - extents[1].0 > extents[0].1 - extents[0].0);
             let is_low = |row: u32| place(row, axis) <= (extents[axis].0 + extents[axis].1) / 2;

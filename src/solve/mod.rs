@@ -155,6 +155,13 @@ pub struct Grade {
     pub may_never_end: bool,
 }
 
+impl Grade {
+    /// Whether its value is this one, to within rounding.
+    pub fn matches(&self, value: f64) -> bool {
+        self.value == value || (value.is_finite() && (self.value - value).abs() <= 1e-7 * value.abs())
+    }
+}
+
 /// Grades a greedy policy, given as the best actions of each cell.
 pub fn grade(world: &World, gamma: f64, greedy: &[ActionSet], budget: &mut Budget) -> Result<Grade, Exhausted> {
     budget.spend(world.nodes() * 60)?;

@@ -36,7 +36,10 @@ pub(super) fn optimise(bellman: &Bellman, budget: &mut Budget) -> Result<Optimum
     budget.spend(world.nodes() * 400)?;
     let search = if bellman.gamma < 1.0 { discounted(bellman, budget)? } else { undiscounted(bellman, budget)? };
     let Search { mut values, policy, culprit, .. } = search;
-    world.live_nodes().filter(|&node| node >= world.cells()).for_each(|hub| values[hub] = bellman.hub_value(hub, &values));
+    world
+        .live_nodes()
+        .filter(|&node| node >= world.cells())
+        .for_each(|hub| values[hub] = bellman.hub_value(hub, &values));
 
     let mut best = vec![ActionSet::NONE; world.cells()];
     world.live_states().for_each(|state| best[state] = tied_for_best(bellman.action_values(state, &values)));
@@ -173,12 +176,13 @@ impl<'a> Search<'a> {
     fn spread_gains(&mut self, budget: &mut Budget) -> Result<bool, Exhausted> {
         let world = self.bellman.world;
         budget.spend(world.nodes() * 12)?;
+        // Floats cannot be heap keys, so each becomes an integer that sorts as it does.
         let entry = |value: f64, node: usize| {
             let bits = value.to_bits() as i64;
             (bits ^ ((bits >> 63) as u64 >> 1) as i64, node as u32)
         };
-        let raised = world.live_nodes().filter_map(|node| self.back_up(node).then(|| entry(self.values[node], node)));
-        let mut queue: BinaryHeap<_> = raised.collect();
+        let raised: Vec<usize> = world.live_nodes().filter(|&node| self.back_up(node)).collect();
+        let mut queue: BinaryHeap<_> = raised.into_iter().map(|node| entry(self.values[node], node)).collect();
         let any_gain = !queue.is_empty();
         let mut is_done = vec![false; world.nodes()];
         while let Some((_, node)) = queue.pop() {

@@ -58,7 +58,8 @@ pub(super) fn compile(rules: &Rules) -> World {
     let slips = [1, 2, 3].map(|least| Chance::new(turns[least..].iter().sum()));
     let has_ending = tiles.iter().any(|(tile, _)| tile.effect == Some(Effect::End));
     let (rules, turns, live, predecessors) = (rules.clone(), Turns::new(turns), Vec::new(), Default::default());
-    let mut world = World { rules, links, rewards, landings, hubs, turns, slips, roles, live, has_ending, predecessors };
+    let mut world =
+        World { rules, links, rewards, landings, hubs, turns, slips, roles, live, has_ending, predecessors };
     world.live = world.reached(|_| ActionSet::ALL);
     world
 }

@@ -64,7 +64,11 @@ impl World {
     }
 
     /// For each node, the fewest steps in which a policy, with the best of luck, takes a link that passes the test.
-    pub(crate) fn steps_to(&self, policy: impl Fn(State) -> ActionSet, test: impl Fn(Link) -> bool) -> Vec<Option<u32>> {
+    pub(crate) fn steps_to(
+        &self,
+        policy: impl Fn(State) -> ActionSet,
+        test: impl Fn(Link) -> bool,
+    ) -> Vec<Option<u32>> {
         let takes = |state: State, directions: ActionSet| !self.turns.spread(policy(state)).and(directions).is_empty();
         let mut steps = vec![None; self.nodes()];
         let mut open: VecDeque<usize> =

@@ -73,6 +73,7 @@ impl Learner for MonteCarlo {
         Inner {
             summary: format!("{} waiting for a return", counted(self.first_visits.len() as u64, "first visit")),
             marks: recent.map(|visit| Mark { state: visit.state, action: visit.action, strength: 0.6 }).collect(),
+            mark_means: "awaits its return",
             tables: None,
             bytes: size_of_val(self.first_visits.as_slice()) + size_of_val(self.visited.as_slice()),
         }

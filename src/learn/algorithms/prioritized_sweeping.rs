@@ -64,6 +64,7 @@ impl Learner for PrioritizedSweeping {
         Inner {
             summary: format!("{} in the queue", counted(self.queue.len() as u64, "update")),
             marks: self.queue.shares().take(Inner::MAX_MARKS).map(mark).collect(),
+            mark_means: "queued",
             tables: None,
             bytes: 3 * self.model.bytes() / 2 + size_of_val(self.predecessors.as_slice()),
         }

@@ -1,0 +1,249 @@
+//! Running and pausing: how many steps each frame takes, and what stops them.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+use super::demo::{self, Demo};
+use super::simulation::{Environment, Record, Stats, Table};
+use super::stage::Stage;
+use super::truth::Truth;
+use super::{Frame, Mode, planning, timeline};
+use crate::run::{Breakpoints, Fired, Target, Watch};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Playback>().add_systems(Update, (play, measure_rate).chain().in_set(Frame::Play));
+}
+
+/// The watchable speeds, in steps a second.
+const SPEEDS: [u32; 10] = [1, 2, 4, 8, 15, 30, 60, 150, 400, 1000];
+/// The time that full speed takes of a frame. The rest of a sixtieth of a second is left for input and drawing.
+const FRAME_BUDGET: Duration = Duration::from_millis(13);
+
+/// Why the run is not running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pause {
+    Chosen,
+    /// It has done the level's episodes.
+    Finished,
+    Breakpoint(Fired),
+}
+
+/// A journey along the timeline, which may take several frames.
+#[derive(Clone, Copy, Debug)]
+pub struct Seek {
+    pub from: u64,
+    pub target: Target,
+}
+
+#[derive(Resource)]
+pub struct Playback {
+    pub pause: Option<Pause>,
+    pub is_full_speed: bool,
+    pub seek: Option<Seek>,
+    pub breakpoints: Breakpoints,
+    /// Steps a second, as measured.
+    pub rate: f64,
+    speed: usize,
+    /// Steps that are due, or if negative, a wait.
+    owed: f64,
+    watch: Option<Watch>,
+    /// What full speed took of the last frame.
+    busy: Duration,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        let breakpoints = Breakpoints::default();
+        Self {
+            pause: None,
+            is_full_speed: false,
+            seek: None,
+            breakpoints,
+            rate: 0.0,
+            speed: 4,
+            owed: 0.0,
+            watch: None,
+            busy: Duration::ZERO,
+        }
+    }
+}
+
+impl Playback {
+    pub fn is_running(&self) -> bool {
+        self.pause.is_none()
+    }
+
+    /// The chosen watchable speed.
+    pub fn steps_a_second(&self) -> u32 {
+        SPEEDS[self.speed]
+    }
+
+    pub(super) fn faster(&mut self) {
+        self.is_full_speed |= self.speed + 1 == SPEEDS.len();
+        self.speed = (self.speed + usize::from(!self.is_full_speed)).min(SPEEDS.len() - 1);
+    }
+
+    pub(super) fn slower(&mut self) {
+        self.speed = if self.is_full_speed { SPEEDS.len() - 1 } else { self.speed.saturating_sub(1) };
+        self.is_full_speed = false;
+    }
+
+    pub(super) fn resume(&mut self) {
+        (self.pause, self.owed) = (None, 0.9);
+    }
+
+    /// To be called when the state has jumped: a watch only knows of the changes that it saw.
+    pub(super) fn forget_watch(&mut self) {
+        self.watch = None;
+    }
+}
+
+pub(super) fn pause(world: &mut World) {
+    let mut playback = world.resource_mut::<Playback>();
+    (playback.pause, playback.seek) = (Some(Pause::Chosen), None);
+}
+
+/// Pauses, after a step that the user asked for. If that closed the level's last episode, the window says so.
+pub(super) fn pause_here(world: &mut World) {
+    let last = world.resource::<Stats>().just_closed().map(|episode| episode.number);
+    let is_finished = last == Some(world.resource::<Stage>().episodes);
+    world.resource_mut::<Playback>().pause = Some(if is_finished { Pause::Finished } else { Pause::Chosen });
+}
+
+/// Pauses, and goes to a place on the timeline.
+pub(super) fn seek(world: &mut World, target: Target) {
+    pause(world);
+    start_seek(world, target);
+    continue_seek(world, Instant::now() + FRAME_BUDGET);
+}
+
+fn start_seek(world: &mut World, target: Target) {
+    timeline::rewind(world, target);
+    let from = world.resource::<Stats>().moment();
+    world.resource_mut::<Playback>().seek = Some(Seek { from, target });
+}
+
+fn continue_seek(world: &mut World, deadline: Instant) {
+    let Some(Seek { target, .. }) = world.resource::<Playback>().seek else { return };
+    timeline::hurry(world, target, None, deadline);
+    if target.is_reached(world.resource::<Stats>()) {
+        world.resource_mut::<Playback>().seek = None;
+        if world.resource::<Playback>().pause == Some(Pause::Chosen) {
+            pause_here(world);
+        }
+    }
+}
+
+fn play(world: &mut World) {
+    let (began, elapsed) = (Instant::now(), world.resource::<Time>().delta());
+    let (mode, is_demo) = (*world.resource::<Mode>(), world.resource::<Demo>().is_playing());
+    let mut playback = world.resource_mut::<Playback>();
+    // Where drawing is slow, a fixed budget would leave most of the time to it.
+    let deadline = began + (elapsed.saturating_sub(playback.busy) * 2).clamp(FRAME_BUDGET, 3 * FRAME_BUDGET);
+    if playback.is_running() || is_demo {
+        let speed = if is_demo { playback.steps_a_second().min(8) } else { playback.steps_a_second() };
+        // The first frame after a pause is told of all the time asleep.
+        playback.owed =
+            (playback.owed + elapsed.as_secs_f64().min(0.1) * f64::from(speed)).min(1.0 + f64::from(speed) / 10.0);
+    }
+    let (is_running, is_seeking) = (playback.is_running(), playback.seek.is_some());
+    match mode {
+        _ if is_seeking => continue_seek(world, deadline),
+        Mode::Learn if is_demo => pace(world, deadline, demo::step),
+        Mode::Learn if is_running => learn(world, deadline),
+        Mode::Plan => planning::play(world, deadline),
+        _ => {}
+    }
+    world.resource_mut::<Playback>().busy = began.elapsed();
+}
+
+/// Takes the steps that are due. `step` returns whether to go on.
+pub(super) fn pace(world: &mut World, deadline: Instant, mut step: impl FnMut(&mut World) -> bool) {
+    while world.resource::<Playback>().owed >= 1.0 {
+        world.resource_mut::<Playback>().owed -= 1.0;
+        if !step(world) || Instant::now() >= deadline {
+            break;
+        }
+    }
+}
+
+fn learn(world: &mut World, deadline: Instant) {
+    let breakpoints = world.resource::<Playback>().breakpoints;
+    let mut watch = world.resource_mut::<Playback>().watch.take();
+    if watch.is_none() && (Breakpoints { episode: None, ..breakpoints }) != Breakpoints::default() {
+        let solution = world.resource::<Truth>().solution().cloned();
+        if breakpoints.optimal && solution.is_none() {
+            return; // To stop on the very step, it must wait for the exact answer.
+        }
+        let state = (&world.resource::<Table>().0, &world.resource::<Stats>().0);
+        watch = Some(Watch::new(&breakpoints, world.resource::<Environment>().0.clone(), state, solution));
+    }
+    let (done, last) = (world.resource::<Stats>().episodes(), world.resource::<Stage>().episodes);
+    let stops = [Some(last), breakpoints.episode].into_iter().flatten();
+    let target = Target::episodes(stops.filter(|&episode| episode > done).min().unwrap_or(u64::MAX));
+
+    let step = |world: &mut World, watch: &mut Option<Watch>| {
+        timeline::step(world);
+        let has_fired =
+            watch.as_mut().is_some_and(|watch| watch.review(world.resource::<Record>(), world.resource::<Table>()));
+        if world.resource::<Stats>().just_closed().is_some() {
+            // A beat, to see where it ended.
+            let mut playback = world.resource_mut::<Playback>();
+            playback.owed -=
+                if playback.steps_a_second() <= 60 { playback.steps_a_second().min(6).into() } else { 0.0 };
+        }
+        !has_fired && !target.is_reached(world.resource::<Stats>())
+    };
+    let mut is_unrecorded = false;
+    if world.resource::<Playback>().is_full_speed {
+        let has_fired = timeline::hurry(world, target, watch.as_mut(), deadline);
+        let has_stopped = has_fired || target.is_reached(world.resource::<Stats>());
+        is_unrecorded = has_stopped && watch.is_some();
+        if !has_stopped {
+            // The frame's last step goes through the systems, which leaves a record to show.
+            step(world, &mut watch);
+        }
+        world.resource_mut::<Playback>().owed = 0.0;
+    } else {
+        pace(world, deadline, |world| step(world, &mut watch));
+    }
+
+    let has_arrived = target.is_reached(world.resource::<Stats>());
+    let at_episode =
+        breakpoints.episode.filter(|&episode| has_arrived && episode == target.episodes).map(Fired::Episode);
+    let fired = watch.as_ref().and_then(|watch| watch.fired).or(at_episode);
+    let mut playback = world.resource_mut::<Playback>();
+    playback.pause = fired.map(Pause::Breakpoint).or(has_arrived.then_some(Pause::Finished));
+    playback.watch = watch.filter(|_| playback.is_running());
+    if is_unrecorded {
+        // The watch kept no record of the step that it stopped on, so that step is made again.
+        start_seek(world, Target::moment(world.resource::<Stats>().moment()));
+        continue_seek(world, Instant::now() + FRAME_BUDGET);
+    }
+}
+
+fn measure_rate(
+    mut playback: ResMut<Playback>,
+    stats: Res<Stats>,
+    time: Res<Time>,
+    mut since: Local<Option<(u64, f64)>>,
+) {
+    let now = (stats.steps(), time.elapsed_secs_f64());
+    let Some((steps, seconds)) = since.filter(|since| playback.is_running() && since.0 <= now.0) else {
+        (playback.rate, *since) = (0.0, playback.is_running().then_some(now));
+        return;
+    };
+    if now.1 - seconds >= if playback.is_full_speed { 0.5 } else { 1.0 } {
+        (playback.rate, *since) = ((now.0 - steps) as f64 / (now.1 - seconds), Some(now));
+    }
+}
+
+/// After the run was replaced or restarted: it goes on running or stays paused, but the reason for a pause is gone.
+pub(super) fn after_jump(world: &mut World) {
+    demo::stop(world);
+    let has_finished = world.resource::<Stage>().episodes == 0;
+    let mut playback = world.resource_mut::<Playback>();
+    (playback.seek, playback.watch, playback.owed) = (None, None, 0.0);
+    playback.pause = if has_finished { Some(Pause::Finished) } else { playback.pause.map(|_| Pause::Chosen) };
+}

@@ -1,0 +1,131 @@
+//! A level being edited. It need not be valid, and every change can be undone.
+
+use std::collections::VecDeque;
+
+use super::{Level, MAX_SIDE, Slip, Tile, WALL};
+use crate::grid::{Cell, Size};
+
+/// The memory that undo may take.
+const UNDO_BYTES: usize = 128 << 20;
+
+/// One change to a level.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Puts a character on every cell of the line between two cells.
+    Paint(Cell, Cell, char),
+    /// Moves a cell's character to another cell, and leaves floor behind.
+    Move(Cell, Cell),
+    /// Adds or drops rows and columns at the bottom and the right.
+    Resize(Size),
+    /// Defines a character, or changes what it means.
+    Define(char, Tile),
+    /// Sets the step reward.
+    StepReward(f64),
+    /// Sets the bump reward.
+    BumpReward(Option<f64>),
+    /// Sets the slip.
+    Slip(Option<Slip>),
+    /// Sets the name.
+    Name(String),
+    /// Sets the description.
+    About(String),
+}
+
+/// A level and its undo history.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    level: Level,
+    undo: VecDeque<Level>,
+    redo: Vec<Level>,
+    /// Whether the next edit belongs to the gesture that made the last one.
+    is_mid_gesture: bool,
+}
+
+impl Draft {
+    /// Starts editing a level.
+    pub fn new(level: Level) -> Self {
+        Self { level, undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false }
+    }
+
+    /// The level as edited.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// Makes a change. Those up to the next [`Draft::end_gesture`] are undone together.
+    pub fn edit(&mut self, edit: Edit) {
+        let before = self.level.clone();
+        apply(&mut self.level, edit);
+        if before != self.level && !std::mem::replace(&mut self.is_mid_gesture, true) {
+            self.undo.push_back(before);
+            self.redo.clear();
+            while self.undo.iter().map(|level| size_of_val(level.rules.map.as_slice())).sum::<usize>() > UNDO_BYTES {
+                self.undo.pop_front();
+            }
+        }
+    }
+
+    /// Ends a brush stroke, or the drag of a slider.
+    pub fn end_gesture(&mut self) {
+        self.is_mid_gesture = false;
+    }
+
+    /// Takes back the last gesture.
+    pub fn undo(&mut self) {
+        self.end_gesture();
+        self.redo.extend(self.undo.pop_back().map(|earlier| std::mem::replace(&mut self.level, earlier)));
+    }
+
+    /// Makes an undone gesture again.
+    pub fn redo(&mut self) {
+        self.end_gesture();
+        self.undo.extend(self.redo.pop().map(|later| std::mem::replace(&mut self.level, later)));
+    }
+
+    /// Whether there is anything to undo, and to redo.
+    pub fn can_undo_and_redo(&self) -> (bool, bool) {
+        (!self.undo.is_empty(), !self.redo.is_empty())
+    }
+
+    /// Whether it says anything that the other level does not.
+    pub fn differs_from(&self, other: &Level) -> bool {
+        let (ours, theirs) = (&self.level.rules, &other.rules);
+        (&self.level.name, &self.level.about, self.level.settings) != (&other.name, &other.about, other.settings)
+            || (ours.size, ours.step_reward, ours.bump_reward, ours.slip)
+                != (theirs.size, theirs.step_reward, theirs.bump_reward, theirs.slip)
+            || ours.map != theirs.map
+            || ours.tiles.iter().any(|(symbol, tile)| theirs.tiles.get(symbol) != Some(tile))
+    }
+}
+
+fn apply(level: &mut Level, edit: Edit) {
+    let rules = &mut level.rules;
+    match edit {
+        Edit::Paint(from, to, symbol) => {
+            // A pointer skips cells when it moves fast.
+            let length = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)).max(1);
+            let along =
+                |from: usize, to: usize, step: usize| (from * (length - step) + to * step + length / 2) / length;
+            let line = (0..=length)
+                .map(|step| Cell { row: along(from.row, to.row, step), col: along(from.col, to.col, step) });
+            line.filter_map(|cell| rules.size.state(cell)).for_each(|state| rules.map[state] = symbol);
+        }
+        Edit::Move(from, to) => {
+            if let (Some(from), Some(to)) = (rules.size.state(from), rules.size.state(to)) {
+                rules.map[to] = std::mem::replace(&mut rules.map[from], '.');
+            }
+        }
+        Edit::Resize(Size { height, width }) => {
+            let size = Size { height: height.clamp(1, MAX_SIDE), width: width.clamp(1, MAX_SIDE) };
+            let symbol = |state| rules.size.state(size.cell(state)).map_or('.', |old| rules.map[old]);
+            (rules.map, rules.size) = ((0..size.cells()).map(symbol).collect(), size);
+        }
+        Edit::Define(WALL, _) => {}
+        Edit::Define(symbol, tile) => drop(rules.tiles.insert(symbol, tile)),
+        Edit::StepReward(reward) => rules.step_reward = reward,
+        Edit::BumpReward(reward) => rules.bump_reward = reward,
+        Edit::Slip(slip) => rules.slip = slip,
+        Edit::Name(name) => level.name = name,
+        Edit::About(about) => level.about = about,
+    }
+}

@@ -1,0 +1,121 @@
+//! The visible cells, their wedges and the greedy path, as one mesh.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32, Pos2};
+
+use super::faces::{Faces, Numbers};
+use super::viewport::Viewport;
+use crate::ui::scene::Scene;
+use crate::ui::screen::Screen;
+use crate::ui::theme;
+
+/// Below this, a cell is one texel of the overview.
+pub(super) const SMALLEST_DRAWN_CELL: f32 = 12.0;
+const SMALLEST_CELL_WITH_WEDGES: f32 = 24.0;
+
+#[derive(Component)]
+pub(super) struct Cells;
+
+pub(super) fn spawn(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+) {
+    let mesh = meshes.add(Triangles::new(&Viewport::default()).into_mesh());
+    let material = MeshMaterial2d(materials.add(ColorMaterial::default()));
+    commands.spawn((Cells, Mesh2d(mesh), material, Transform::from_xyz(0.0, 0.0, 0.5), NoFrustumCulling));
+}
+
+pub(super) fn draw(world: &mut World) -> Result {
+    let (scene, screen) = (Scene::new(world), world.resource::<Screen>());
+    let (viewport, backdrop) = (&screen.viewport, theme::backdrop(screen.preferences.dark));
+    let mut triangles = Triangles::new(viewport);
+    if viewport.area.is_some() {
+        let faces = Faces::new(&scene, screen);
+        if viewport.cell >= SMALLEST_DRAWN_CELL {
+            add_cells(&mut triangles, &faces);
+        }
+        add_paths(&mut triangles, &faces);
+    }
+    let mesh = triangles.into_mesh();
+    let handle = world.query_filtered::<&Mesh2d, With<Cells>>().single(world)?.id();
+    world.resource_mut::<Assets<Mesh>>().insert(handle, mesh)?;
+    world.insert_resource(ClearColor(super::colour(backdrop)));
+    Ok(())
+}
+
+fn add_cells(triangles: &mut Triangles, faces: &Faces) {
+    let viewport = triangles.viewport;
+    let line = egui::Vec2::splat(viewport.pixels_per_point.round().max(1.0) / viewport.pixels_per_point);
+    // The cells stand a line apart on a sheet of the lines' colour.
+    triangles.rect(
+        viewport.board().with_max_x(viewport.board().right() + line.x).with_max_y(viewport.board().bottom() + line.y),
+        theme::LINE,
+    );
+    for state in viewport.visible() {
+        let rect = egui::Rect::from_min_max(viewport.rect(state).min + line, viewport.rect(state).max);
+        match faces.numbers(state) {
+            Numbers::Four(values) if viewport.cell >= SMALLEST_CELL_WITH_WEDGES => {
+                let (top, bottom) = ([rect.left_top(), rect.right_top()], [rect.left_bottom(), rect.right_bottom()]);
+                for ([from, to], value) in
+                    [top, bottom, [top[0], bottom[0]], [top[1], bottom[1]]].into_iter().zip(values)
+                {
+                    triangles.fan(&[rect.center(), from, to], faces.tint(value));
+                }
+            }
+            numbers => triangles.rect(rect, faces.fill(state, numbers)),
+        }
+    }
+}
+
+fn add_paths(triangles: &mut Triangles, faces: &Faces) {
+    let (viewport, Some(world)) = (triangles.viewport, faces.world) else { return };
+    let half_width = (viewport.cell * 0.03).max(1.0);
+    for (state, action) in faces.paths().into_iter().flatten() {
+        let (from, to) = (viewport.centre(state), viewport.centre(world.landing(state, action)));
+        if from == to {
+            continue;
+        }
+        let along = (to - from).normalized() * half_width;
+        let (from, to) = (from - along, to + along);
+        triangles
+            .fan(&[from + along.rot90(), to + along.rot90(), to - along.rot90(), from - along.rot90()], theme::PATH);
+    }
+}
+
+struct Triangles<'a> {
+    viewport: &'a Viewport,
+    positions: Vec<[f32; 3]>,
+    colours: Vec<[f32; 4]>,
+    indices: Vec<u32>,
+}
+
+impl<'a> Triangles<'a> {
+    fn new(viewport: &'a Viewport) -> Self {
+        let mut triangles = Self { viewport, positions: Vec::new(), colours: Vec::new(), indices: Vec::new() };
+        // Bevy cannot hold a mesh with nothing in it.
+        triangles.fan(&[Pos2::ZERO; 3], theme::CELL);
+        triangles
+    }
+
+    fn fan(&mut self, corners: &[Pos2], colour: Color32) {
+        let (first, linear) = (self.positions.len() as u32, egui::Rgba::from(colour).to_array());
+        self.positions.extend(corners.iter().map(|&corner| self.viewport.to_camera(corner, 0.0).to_array()));
+        self.colours.extend(corners.iter().map(|_| linear));
+        self.indices.extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
+    }
+
+    fn rect(&mut self, rect: egui::Rect, colour: Color32) {
+        self.fan(&[rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()], colour);
+    }
+
+    fn into_mesh(self) -> Mesh {
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
+            .with_inserted_indices(Indices::U32(self.indices))
+    }
+}

@@ -1,0 +1,200 @@
+//! The text on the board: each cell's numbers, and what its tile does.
+
+use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
+
+use super::faces::{Faces, Numbers};
+use crate::game::Mode;
+use crate::grid::{Action, ActionSet, State};
+use crate::learn::{Basis, Cause};
+use crate::level::{Effect, Role, Tile};
+use crate::ui::panels::Cx;
+use crate::ui::screen::View;
+use crate::ui::theme::{self, Hue};
+use crate::words::{label, number, printable};
+
+pub(super) const SMALLEST_CELL_WITH_A_NUMBER: f32 = 34.0;
+pub(super) const SMALLEST_CELL_WITH_FOUR: f32 = 54.0;
+
+/// Numbers that the explanation of the step points at.
+#[derive(Default)]
+struct Spotlight {
+    /// The cell, the actions, and the colour of the term.
+    terms: Vec<(State, ActionSet, Hue)>,
+    /// The step's other updates.
+    others: std::collections::HashSet<(State, usize)>,
+    /// The cell that paid, and what.
+    reward: Option<(State, f64)>,
+}
+
+impl Spotlight {
+    fn new(faces: &Faces, cx: &Cx) -> Self {
+        let scene = &cx.scene;
+        if scene.mode != Mode::Learn || !faces.is_learned() || scene.demo.0.is_some() || scene.is_a_blur() {
+            return Self::default();
+        }
+        let others = scene.journal.updates.iter().map(|update| (update.state, update.action.index())).collect();
+        let paid =
+            scene.last_move().map(|made| (scene.world.landing(made.state, made.outcome.moved), made.outcome.reward));
+        let Some((_, update)) = scene.explained(cx.screen) else { return Self { reward: paid, ..Self::default() } };
+        // A term from one of two tables is lit only where that table is on show.
+        let shows = |table: usize| !matches!(update.cause, Cause::Table(_)) || cx.screen.view != View::Table(1 - table);
+        let own = if let Cause::Table(table) = update.cause { table } else { 0 };
+        let next = match update.next.basis {
+            Basis::Best(state, actions) => Some((state, actions)),
+            Basis::Action(state, action) => Some((state, ActionSet::only(action))),
+            Basis::Expected(state) => Some((state, ActionSet::ALL)),
+            Basis::Ended | Basis::Return | Basis::Model => None,
+        };
+        let mut terms =
+            Vec::from_iter(shows(own).then_some((update.state, ActionSet::only(update.action), Hue::Value)));
+        terms.extend(next.filter(|_| shows(1 - own)).map(|(state, actions)| (state, actions, Hue::Next)));
+        let reward = if matches!(update.cause, Cause::Planning | Cause::Episode) { None } else { paid };
+        Self { terms, others, reward }
+    }
+
+    fn hue(&self, state: State, actions: ActionSet) -> Option<Hue> {
+        self.terms.iter().find(|term| term.0 == state && !term.1.and(actions).is_empty()).map(|term| term.2)
+    }
+}
+
+/// A value, shortened until it fits a width.
+fn fitted(value: f64, is_count: bool, size: f32, width: f32) -> String {
+    let fits = |text: &str| {
+        let ems: f32 = text.bytes().map(|byte| if b".-".contains(&byte) { 0.33 } else { 0.6 }).sum();
+        ems * size <= width && !(is_count && text.contains('.') && !text.contains('e'))
+    };
+    label(value, fits)
+}
+
+fn write(painter: &Painter, at: Pos2, anchor: Align2, text: String, font: FontId, colour: Color32) {
+    painter.text(at, anchor, text, font, colour);
+}
+
+/// Text on a white plate with a coloured rim.
+pub(super) fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, size: f32, (hue, rim): (Hue, f32)) {
+    let galley = painter.layout_no_wrap(text, theme::bold(size), hue.on_board());
+    let rect = anchor.anchor_size(at, galley.size());
+    painter.rect(rect.expand2(vec2(1.5, 0.0)), 3.0, theme::CELL, Stroke::new(rim, hue.on_board()), StrokeKind::Outside);
+    painter.galley(rect.min, galley, hue.on_board());
+}
+
+pub(super) fn paint(painter: &Painter, faces: &Faces, cx: &Cx) {
+    let viewport = &cx.screen.viewport;
+    if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER {
+        return;
+    }
+    let spotlight = Spotlight::new(faces, cx);
+    let size = (viewport.cell * 0.125).clamp(10.0, 24.0).floor();
+    for state in viewport.visible() {
+        let (rect, numbers) = (viewport.rect(state), faces.numbers(state));
+        let is_lit = spotlight.terms.iter().any(|term| term.0 == state);
+        let one = |value: f64| {
+            let size = (viewport.cell * 0.2).clamp(10.0, 28.0).floor();
+            let (at, text) = (
+                rect.center_top() + vec2(0.0, viewport.cell * 0.21),
+                fitted(value, faces.is_counts(), size, viewport.cell * 0.8),
+            );
+            match spotlight.hue(state, ActionSet::ALL) {
+                Some(hue) => plate(painter, at, Align2::CENTER_CENTER, text, size, (hue, 2.0)),
+                None => write(painter, at, Align2::CENTER_CENTER, text, FontId::proportional(size), theme::INK),
+            }
+        };
+        match numbers {
+            Numbers::Four(values) if viewport.cell >= SMALLEST_CELL_WITH_FOUR => {
+                paint_four(painter, faces, &spotlight, (state, rect), values, size)
+            }
+            // An untried cell shows its starting values while an update looks at them.
+            Numbers::Untried
+                if is_lit && viewport.cell >= SMALLEST_CELL_WITH_FOUR && cx.screen.view != View::Values =>
+            {
+                paint_four(painter, faces, &spotlight, (state, rect), cx.scene.q.values(state), size);
+            }
+            Numbers::Four(values) => one(faces.gist(values)),
+            Numbers::One(value) => one(value),
+            Numbers::None | Numbers::Untried => {}
+        }
+        let paid = spotlight.reward.filter(|paid| paid.0 == state).map(|paid| paid.1);
+        paint_tile(painter, faces, (state, rect), matches!(numbers, Numbers::None), paid, size);
+    }
+}
+
+fn paint_four(
+    painter: &Painter,
+    faces: &Faces,
+    spotlight: &Spotlight,
+    (state, rect): (State, Rect),
+    values: [f64; 4],
+    size: f32,
+) {
+    let (best, _) = faces.arrows(state);
+    let inner = rect.shrink2(vec2(rect.width() * 0.02 + 2.0, rect.width() * 0.02 + 2.0)).translate(Vec2::splat(0.5));
+    let anchors = [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::LEFT_CENTER, Align2::RIGHT_CENTER];
+    for action in Action::ALL {
+        let anchor = anchors[action.index()];
+        let width = rect.width() * if action.index() < 2 { 0.6 } else { 0.375 };
+        let (at, text) = (anchor.pos_in_rect(&inner), fitted(values[action.index()], faces.is_counts(), size, width));
+        let is_other = || spotlight.others.contains(&(state, action.index()));
+        match spotlight.hue(state, ActionSet::only(action)) {
+            Some(hue) => plate(painter, at, anchor, text, size, (hue, 2.0)),
+            None if is_other() => plate(painter, at, anchor, text, size, (Hue::Note, 1.0)),
+            None if best.contains(action) => write(painter, at, anchor, text, theme::bold(size), theme::INK),
+            None => write(painter, at, anchor, text, FontId::proportional(size), theme::FAINT_INK),
+        }
+    }
+}
+
+/// A reward with its sign.
+pub(super) fn signed(reward: f64) -> String {
+    if reward > 0.0 { format!("+{}", number(reward)) } else { number(reward) }
+}
+
+/// What a tile does: in the corners of a cell that has numbers, and in the open on one that has none.
+fn paint_tile(
+    painter: &Painter,
+    faces: &Faces,
+    (state, rect): (State, Rect),
+    is_bare: bool,
+    paid: Option<f64>,
+    size: f32,
+) {
+    let ((tile, role), symbol) = (faces.tile(state), faces.rules.map[state]);
+    let Tile { reward, effect, start, .. } = tile;
+    let (corners, small) = (rect.shrink2(vec2(4.0, 2.0)), (size - 1.0).max(10.0));
+    let corner = |anchor: Align2, text: String, colour: Color32| {
+        write(painter, anchor.pos_in_rect(&corners), anchor, text, theme::bold(small), colour)
+    };
+    if role == Role::Wall {
+        return;
+    }
+    let is_teleport = matches!(effect, Some(Effect::Teleport(_)));
+    if is_teleport || faces.is_target(symbol) {
+        corner(Align2::LEFT_TOP, printable(&symbol.to_string()), Hue::Value.on_board());
+    } else if effect == Some(Effect::Restart) {
+        corner(Align2::LEFT_TOP, "↺".into(), theme::INK);
+    }
+    if let Some((direction, strength)) = faces.rules.wind_at(state) {
+        corner(
+            Align2::RIGHT_TOP,
+            format!("{}{strength}", ['⇑', '⇓', '⇐', '⇒'][direction.index()]),
+            Hue::Next.on_board(),
+        );
+    }
+    if start {
+        corner(Align2::LEFT_BOTTOM, "S".into(), theme::INK);
+    }
+    let (anchor, size) =
+        if is_bare { (Align2::CENTER_BOTTOM, (size * 1.15).floor()) } else { (Align2::RIGHT_BOTTOM, small) };
+    let at = anchor.pos_in_rect(&corners.shrink(1.0));
+    match (paid, reward) {
+        (Some(paid), _) => plate(
+            painter,
+            at,
+            anchor,
+            if is_bare { signed(paid) } else { format!("r {}", number(paid)) },
+            size,
+            (Hue::Reward, 2.0),
+        ),
+        (None, Some(reward)) => write(painter, at, anchor, signed(reward), theme::bold(size), theme::INK),
+        (None, None) => {}
+    }
+}

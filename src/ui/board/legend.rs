@@ -1,0 +1,59 @@
+//! The key below the board. It lists only what is on it.
+
+use bevy_egui::egui::{Color32, Rect, RichText, Sense, Ui, vec2};
+
+use crate::game::Mode;
+use crate::learn::Learner;
+use crate::level::{Effect, Role, Tile};
+use crate::ui::panels::Cx;
+use crate::ui::screen::View;
+use crate::ui::theme::{self, Hue};
+use crate::words::significant;
+
+pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let (scene, scale) = (&cx.scene, &cx.screen.scale);
+    let is_learning = scene.mode == Mode::Learn;
+    let has = |test: fn(&Tile, Role) -> bool| scale.tiles.values().any(|(tile, role)| test(tile, *role));
+    let text = ui.visuals().text_color();
+    let entries = [
+        (is_learning, "■", theme::AGENT, "agent"),
+        (has(|_, role| role == Role::Goal), "●", theme::GOAL, "goal"),
+        (has(|_, role| role == Role::Trap), "▲", theme::TRAP, "trap"),
+        (true, "S", text, "start"),
+        (has(|tile, _| tile.effect == Some(Effect::Restart)), "↺", text, "restart"),
+        (has(|tile, _| tile.wind.is_some()), "⇑", Hue::Next.on(ui), "wind"),
+        (has(|tile, _| matches!(tile.effect, Some(Effect::Teleport(_)))), "⇢", Hue::Value.on(ui), "teleport"),
+        (is_learning, "■", theme::LINE, "untried"),
+        (true, "→", text, "best action"),
+        (scene.mode != Mode::Edit, "×", Hue::Wrong.on(ui), "not optimal"),
+        (scene.world.starts().len() <= 4, "━", Color32::from_rgb(235, 190, 40), "greedy path"),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().interact_size.y = 14.0;
+        colour_scale(ui, scale.largest, is_learning && cx.screen.view == View::Visits);
+        let inner = scene.learner.inner();
+        let marks = (is_learning && !inner.mark_means.is_empty(), "•", Hue::Note.on(ui), inner.mark_means);
+        for (_, sign, colour, meaning) in entries.into_iter().chain([marks]).filter(|entry| entry.0) {
+            ui.add_space(7.0);
+            ui.label(RichText::new(sign).font(theme::bold(13.0)).color(colour));
+            ui.label(RichText::new(meaning.replace(' ', "\u{a0}")).small());
+        }
+    });
+}
+
+fn colour_scale(ui: &mut Ui, largest: f64, is_counts: bool) {
+    const BANDS: u8 = 40;
+    let end = |ui: &mut Ui, value: f64| {
+        ui.add_sized(vec2(46.0, 14.0), bevy_egui::egui::Label::new(RichText::new(significant(value, 3)).small()))
+    };
+    end(ui, if is_counts { 0.0 } else { -largest });
+    let (rect, response) = ui.allocate_exact_size(vec2(2.0 * f32::from(BANDS), 12.0), Sense::hover());
+    for band in 0..BANDS {
+        let share = (f32::from(band) + 0.5) / f32::from(BANDS);
+        let strip = Rect::from_min_size(rect.min + vec2(2.0 * f32::from(band), 0.0), vec2(2.0, 12.0));
+        ui.painter().rect_filled(strip, 0.0, theme::tint(if is_counts { share } else { 2.0 * share - 1.0 }));
+    }
+    response.on_hover_text("The tint of a number, relative to the largest on the board");
+    end(ui, largest);
+}

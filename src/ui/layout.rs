@@ -1,0 +1,67 @@
+//! Where each panel goes.
+
+use bevy::prelude::{Mut, World};
+use bevy_egui::egui::{self, CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
+
+use super::panels::{self, Cx};
+use super::scene::Scene;
+use super::screen::{Screen, View};
+use super::{board, theme};
+use crate::game::editor::EditCommand;
+use crate::game::{Command, Inbox, Mode};
+
+/// Smaller than this, there is no room for anything.
+const LEAST_SIZE: egui::Vec2 = egui::vec2(160.0, 120.0);
+
+/// Draws the whole interface, and posts the commands that it gives rise to.
+pub fn show(ui: &mut Ui, world: &mut World) {
+    world.resource_scope(|world, mut screen: Mut<Screen>| {
+        let mut cx = Cx { scene: Scene::new(world), screen: &mut screen, outbox: Vec::new(), ends_gesture: false };
+        ui.set_theme(if cx.screen.preferences.dark { egui::Theme::Dark } else { egui::Theme::Light });
+        ui.set_zoom_factor(f32::from(cx.screen.preferences.text_size.clamp(50, 300)) / 100.0);
+        if !cx.scene.views().contains(&cx.screen.view) {
+            cx.screen.view = View::Learned;
+        }
+        cx.screen.viewport.area = None;
+        if ui.available_width() >= LEAST_SIZE.x && ui.available_height() >= LEAST_SIZE.y {
+            arrange(ui, &mut cx);
+        }
+        cx.screen.is_typing = ui.text_edit_focused();
+        let commands = cx.outbox.into_iter().chain(cx.ends_gesture.then_some(Command::Edit(EditCommand::EndGesture)));
+        world.resource_mut::<Inbox>().extend(commands);
+    });
+}
+
+fn arrange(ui: &mut Ui, cx: &mut Cx) {
+    let mode = cx.scene.mode;
+    let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 6));
+    cx.screen.pointed_at.clear();
+    Panel::top("toolbar").frame(frame).show(ui, |ui| panels::toolbar::show(ui, cx));
+
+    let width = (ui.available_width() * 0.45).min(410.0);
+    Panel::right("side").frame(frame).resizable(false).exact_size(width).show(ui, |ui| match mode {
+        Mode::Learn => panels::tabs::show(ui, cx),
+        _ => {
+            ScrollArea::vertical().id_salt(mode as u8).auto_shrink(false).show(ui, |ui| match mode {
+                Mode::Plan => panels::plan::show(ui, cx),
+                Mode::Compare => panels::design::show(ui, cx),
+                _ => panels::editor::show(ui, cx),
+            });
+        }
+    });
+
+    Panel::top("header").frame(frame).show(ui, |ui| panels::header::show(ui, cx));
+    if mode == Mode::Compare {
+        CentralPanel::default().frame(frame).show(ui, |ui| panels::results::show(ui, cx));
+    } else {
+        let frame = frame.fill(theme::backdrop(ui.visuals().dark_mode));
+        Panel::bottom("footer").frame(frame).show_separator_line(false).show(ui, |ui| {
+            board::legend::show(ui, cx);
+            if mode == Mode::Learn {
+                panels::timeline::show(ui, cx);
+            }
+        });
+        CentralPanel::no_frame().show(ui, |ui| board::show(ui, cx));
+    }
+    panels::dialogs::show(ui, cx);
+}

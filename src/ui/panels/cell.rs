@@ -1,0 +1,120 @@
+//! One cell: its learned and exact values, what each action leads to, and its values over time.
+
+use bevy_egui::egui::{Align2, Grid, RichText, Ui};
+use egui_plot::{HLine, Line, LineStyle, VLine};
+
+use super::{Cx, charts, stops, terms};
+use crate::grid::{Action, State};
+use crate::level::Role;
+use crate::ui::scene::Scene;
+use crate::ui::theme::{self, Hue};
+use crate::words::{count, counted, number, percent};
+use crate::world::Outcome;
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    let Some(state) = scene.selection.state else {
+        ui.label("Click a cell to see its four values over time, beside the exact ones.");
+        return;
+    };
+    if scene.world.is_live(state) {
+        history(ui, &scene, state);
+    }
+    facts(ui, &scene, state);
+    ui.separator();
+    stops::on_selected_cell(ui, cx);
+}
+
+fn history(ui: &mut Ui, scene: &Scene, state: State) {
+    let (samples, (first, last)) = (&scene.selection.values, scene.timeline.history.span());
+    let exact = scene.truth.solution().map(|solution| solution.values.q(state));
+    let range = charts::range_of(samples.iter().flat_map(|sample| sample.1).chain(exact.into_iter().flatten()));
+    let (colours, now) = (Action::ALL.map(|action| theme::series(action.index(), ui)), Hue::Value.on(ui));
+    ui.horizontal_wrapped(|ui| {
+        for action in Action::ALL {
+            ui.colored_label(colours[action.index()], "━");
+            ui.label(action.name());
+        }
+        ui.weak("dashed: Q*").on_hover_text(terms::Q_STAR);
+    });
+    let shown = charts::plot(ui, "cell", "step", 190.0, (first as f64..=last as f64, range)).show(ui, |plot| {
+        for (action, colour) in Action::ALL.into_iter().zip(colours) {
+            let line: Vec<_> =
+                samples.iter().map(|(moment, values)| [*moment as f64, values[action.index()]]).collect();
+            plot.line(Line::new(action.name(), line).color(colour).width(2.0));
+            if let Some(exact) = exact.map(|exact| exact[action.index()]).filter(|exact| exact.is_finite()) {
+                plot.hline(HLine::new("exact", exact).color(colour).style(LineStyle::dashed_loose()));
+            }
+        }
+        if scene.timeline.future.is_some() {
+            plot.vline(VLine::new("now", scene.progress.moment() as f64).color(now).width(2.0));
+        }
+    });
+    // Each line ends in its arrow, so that colour is not all that tells them apart.
+    for (action, value) in Action::ALL.into_iter().zip(samples.last().into_iter().flat_map(|sample| sample.1)) {
+        let frame = shown.transform.frame();
+        let at = [frame.right() - 8.0 - 12.0 * action.index() as f32, shown.transform.position_from_point_y(value)];
+        ui.painter_at(*frame).text(
+            at.into(),
+            Align2::CENTER_BOTTOM,
+            action.arrow(),
+            theme::bold(14.0),
+            ui.visuals().text_color(),
+        );
+    }
+}
+
+pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
+    let (world, cell) = (scene.world, scene.world.cell(state));
+    if !world.is_live(state) {
+        ui.label(match world.role(state) {
+            Role::Wall => format!("{cell} is a wall."),
+            Role::Goal => format!("{cell} is a goal. No step is taken from it, so it has no values."),
+            Role::Trap => format!("{cell} is a trap. No step is taken from it, so it has no values."),
+            Role::Floor => format!("The agent never takes a step from {cell}."),
+        });
+        return;
+    }
+    ui.heading(format!("{cell}, {}", counted(scene.q.visits(state), "visit")));
+    let answer = scene.truth.answer();
+    let soft = answer.and_then(|answer| answer.soft.as_ref());
+    Grid::new("values").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
+        for name in ["", "learned", "exact Q*"].into_iter().chain(soft.map(|_| "ε-soft")).chain(["tries"]) {
+            ui.weak(name);
+        }
+        ui.end_row();
+        for action in Action::ALL {
+            let figure = |ui: &mut Ui, value: f64, is_best: bool| {
+                ui.label(if is_best {
+                    RichText::new(number(value)).font(theme::bold(14.0))
+                } else {
+                    RichText::new(number(value))
+                });
+            };
+            ui.label(action.name());
+            figure(ui, scene.q.get(state, action), scene.q.best(state).contains(action));
+            for solution in answer.map(|answer| &answer.solution).into_iter().chain(soft) {
+                figure(ui, solution.values.q(state)[action.index()], solution.best(state).contains(action));
+            }
+            if answer.is_none() {
+                ui.label("…");
+            }
+            ui.label(count(scene.q.tries(state)[action.index()]));
+            ui.end_row();
+        }
+    });
+    Grid::new("outcomes").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
+        for action in Action::ALL {
+            const MOST: usize = 4;
+            let describe = |(chance, outcome): (f64, Outcome)| {
+                let ends = if outcome.link.ends() { ", ends" } else { "" };
+                format!("{} to {}, pays {}{ends}", percent(chance), world.cell(outcome.next), number(outcome.reward))
+            };
+            let mut lines: Vec<String> = world.outcomes(state, action).take(MOST + 1).map(describe).collect();
+            lines.iter_mut().skip(MOST).for_each(|line| *line = "and more".into());
+            ui.label(action.name());
+            ui.label(RichText::new(lines.join("\n")).small());
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,103 @@
+//! The side panel of the Compare tab: what to compare.
+
+use bevy_egui::egui::{Button, ComboBox, DragValue, RichText, TextEdit, Ui};
+
+use super::{Cx, settings};
+use crate::game::Command;
+use crate::game::documents::{Document, FileCommand, Question};
+use crate::game::lab::Design;
+use crate::learn::{Algorithm, Field, Kind, Settings};
+use crate::words::printable;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    let Some(before) = &cx.scene.lab.design else { return };
+    let mut design = before.clone();
+    ui.heading("Algorithms");
+    ui.columns(2, |columns| {
+        for (index, &algorithm) in Algorithm::ALL.iter().enumerate() {
+            let mut is_picked = design.algorithms.contains(&algorithm);
+            let column = &mut columns[index / Algorithm::ALL.len().div_ceil(2)];
+            if column.checkbox(&mut is_picked, algorithm.about().title).on_hover_text(algorithm.about().idea).changed()
+            {
+                design.algorithms.retain(|&other| other != algorithm);
+                design.algorithms.extend(is_picked.then_some(algorithm));
+            }
+        }
+    });
+    ui.separator();
+    // Each setting is shown if it matters to any of the algorithms.
+    let own = design.settings.algorithm;
+    let varied = design.varied.as_ref().map(|varied| varied.0);
+    let mut shown: Vec<&str> = vec!["algorithm"];
+    shown.extend(varied);
+    for (index, &algorithm) in design.algorithms.iter().enumerate() {
+        design.settings.algorithm = algorithm;
+        ui.push_id(index, |ui| {
+            settings::grid(ui, &mut design.settings, |field| !shown.contains(&field.name), |_| None)
+        });
+        shown.extend(Field::ALL.iter().filter(|field| field.matters(&design.settings)).map(|field| field.name));
+    }
+    design.settings = Settings { algorithm: own, ..design.settings };
+    ui.separator();
+    vary(ui, &mut design);
+    ui.horizontal(|ui| {
+        ui.label("Runs of each");
+        ui.add(DragValue::new(&mut design.runs).range(1..=10_000).update_while_editing(false));
+    });
+    ui.separator();
+    take_away(ui, cx, &design);
+    if design != *before {
+        cx.send(Command::Design(Box::new(design)));
+    }
+}
+
+fn vary(ui: &mut Ui, design: &mut Design) {
+    ui.horizontal(|ui| {
+        ui.label("Also vary");
+        let chosen = design.varied.as_ref().and_then(|varied| Field::named(varied.0));
+        ComboBox::from_id_salt("varied")
+            .height(400.0)
+            .selected_text(chosen.map_or("nothing", |field| field.label))
+            .show_ui(ui, |ui| {
+                ui.selectable_value(&mut design.varied, None, "nothing");
+                for field in Field::ALL.iter().filter(|field| !["algorithm", "episodes", "seed"].contains(&field.name))
+                {
+                    if ui
+                        .selectable_label(chosen.is_some_and(|chosen| chosen.name == field.name), field.label)
+                        .clicked()
+                    {
+                        let example = match field.kind {
+                            Kind::Name(names) => names.iter().map(|name| name.1).collect::<Vec<_>>().join(", "),
+                            Kind::Count(0, _) => "0, 5, 50".into(),
+                            Kind::Count(..) => "20, 200".into(),
+                            Kind::Real(..) if field.name.ends_with("_decay") => "0.99, 1".into(),
+                            Kind::Real(..) => "0.1, 0.5".into(),
+                        };
+                        design.varied = Some((field.name, example));
+                    }
+                }
+            });
+        if let Some((_, values)) = &mut design.varied {
+            ui.add(TextEdit::singleline(values).desired_width(f32::INFINITY));
+        }
+    });
+}
+
+fn take_away(ui: &mut Ui, cx: &mut Cx, design: &Design) {
+    let command = design.command(cx.scene.stage);
+    ui.horizontal_wrapped(|ui| {
+        let copy = ui.add_enabled(command.is_some(), Button::new("Copy the command"));
+        if copy.on_disabled_hover_text("Save the level first, so that a command can name it.").clicked() {
+            ui.copy_text(command.clone().unwrap_or_default());
+        }
+        for (label, document) in [
+            ("Save the plot…", Document::ComparisonPlot(cx.screen.measure)),
+            ("Save as CSV…", Document::ComparisonTable),
+        ] {
+            if ui.button(label).clicked() {
+                cx.send(Command::File(FileCommand::Ask(Question::WhereToWrite(document))));
+            }
+        }
+    });
+    command.into_iter().for_each(|command| drop(ui.label(RichText::new(printable(&command)).monospace().weak())));
+}

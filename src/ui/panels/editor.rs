@@ -1,0 +1,229 @@
+//! The side panel of the editor: brushes, tiles, and the world's own rules.
+
+use bevy_egui::egui::{Button, ComboBox, DragValue, Grid, Slider, SliderClamping, TextEdit, Ui};
+
+use super::{Cx, findings};
+use crate::game::Command;
+use crate::game::editor::EditCommand;
+use crate::grid::Action;
+use crate::learn::MAX_MAGNITUDE;
+use crate::level::{Edit, Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind};
+use crate::ui::controls::Control;
+use crate::ui::screen::Brush;
+use crate::ui::theme::Hue;
+use crate::words::{number, printable};
+
+/// A level may define thousands of characters; the file is the place to edit those.
+const MOST_BRUSHES: usize = 60;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    let (draft, mut edits) = (cx.scene.editor.draft(), Vec::new());
+    let level = draft.level();
+    ui.horizontal(|ui| {
+        let (can_undo, can_redo) = draft.can_undo_and_redo();
+        ui.add_enabled_ui(can_undo, |ui| cx.button(ui, Control::Undo));
+        ui.add_enabled_ui(can_redo, |ui| cx.button(ui, Control::Redo));
+        cx.button(ui, Control::Save);
+    });
+    ui.separator();
+    brushes(ui, cx, &level.rules, &mut edits);
+    if let Brush::Paint(symbol) = cx.screen.brush
+        && let Some(&before) = level.rules.tiles.get(&symbol)
+    {
+        let tile = tile_properties(ui, before, &level.rules, symbol);
+        edits.extend((tile != before).then_some(Edit::Define(symbol, tile)));
+    }
+    ui.separator();
+    world_rules(ui, level, &mut edits);
+    ui.separator();
+    match cx.scene.editor.preview() {
+        None => drop(ui.weak("Working out the best policy…")),
+        Some(Err(flaw)) => {
+            drop(ui.colored_label(Hue::Wrong.on(ui), printable(&format!("Not a level yet, because {flaw}."))))
+        }
+        Some(Ok(answer)) => {
+            ui.label(format!(
+                "The board shows the exact best policy. The start is worth {}.",
+                number(answer.solution.values.start())
+            ));
+            findings::list(ui, cx, answer.findings.iter());
+        }
+    }
+    // A drag of a number, or a stretch of typing, is undone as one.
+    let is_mid_gesture = ui.input(|input| input.pointer.any_down()) || ui.text_edit_focused();
+    let was_mid_gesture =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id().with("gesture"), false), is_mid_gesture));
+    cx.ends_gesture = !is_mid_gesture && (was_mid_gesture || !edits.is_empty());
+    cx.outbox.extend(edits.into_iter().map(|edit| Command::Edit(EditCommand::Make(edit))));
+}
+
+fn name_of(symbol: char) -> String {
+    match symbol {
+        WALL => "Wall".into(),
+        '.' => "Floor".into(),
+        'S' => "Start".into(),
+        'G' => "Goal".into(),
+        'X' => "Trap".into(),
+        _ => format!("{symbol:?}"),
+    }
+}
+
+fn brushes(ui: &mut Ui, cx: &mut Cx, rules: &Rules, edits: &mut Vec<Edit>) {
+    let built_in = [WALL, '.', 'S', 'G', 'X'];
+    if matches!(cx.screen.brush, Brush::Paint(symbol) if symbol != WALL && !rules.tiles.contains_key(&symbol)) {
+        cx.screen.brush = Brush::default();
+    }
+    ui.horizontal_wrapped(|ui| {
+        for symbol in built_in
+            .into_iter()
+            .chain(rules.tiles.keys().copied().filter(|symbol| !built_in.contains(symbol)))
+            .take(MOST_BRUSHES)
+        {
+            if ui.add(Button::new(name_of(symbol)).selected(cx.screen.brush == Brush::Paint(symbol))).clicked() {
+                cx.screen.brush = Brush::Paint(symbol);
+            }
+        }
+        if ui
+            .add(Button::new("Move").selected(cx.screen.brush == Brush::Move))
+            .on_hover_text("Drag a tile to another cell")
+            .clicked()
+        {
+            cx.screen.brush = Brush::Move;
+        }
+        let unused = ('A'..='Z').chain('a'..='z').find(|symbol| !rules.tiles.contains_key(symbol));
+        if let Some(symbol) = unused.filter(|_| ui.button("New tile").clicked()) {
+            edits.push(Edit::Define(symbol, Tile::default()));
+            cx.screen.brush = Brush::Paint(symbol);
+        }
+    });
+    ui.weak("Click or drag to paint. The right button pans.");
+}
+
+/// A reward. Only a change by the user is rounded or clamped.
+fn amount(ui: &mut Ui, value: &mut f64) {
+    let mut edited = *value;
+    let field = DragValue::new(&mut edited)
+        .speed(0.1)
+        .custom_formatter(|value, _| value.to_string())
+        .update_while_editing(false);
+    if ui.add(field).changed() && edited.is_finite() {
+        *value = edited.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
+    }
+}
+
+fn optional_amount(ui: &mut Ui, name: &str, value: &mut Option<f64>, otherwise: f64) {
+    let mut is_set = value.is_some();
+    ui.checkbox(&mut is_set, name);
+    *value = is_set.then_some(value.unwrap_or(otherwise));
+    match value {
+        Some(value) => amount(ui, value),
+        None => drop(ui.weak("as for a step")),
+    }
+    ui.end_row();
+}
+
+fn choose<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    id: &str,
+    value: &mut T,
+    choices: impl IntoIterator<Item = T>,
+    name: impl Fn(T) -> String,
+) {
+    ComboBox::from_id_salt(id).width(130.0).selected_text(name(*value)).show_ui(ui, |ui| {
+        choices.into_iter().for_each(|choice| drop(ui.selectable_value(value, choice, name(choice))));
+    });
+}
+
+fn tile_properties(ui: &mut Ui, mut tile: Tile, rules: &Rules, symbol: char) -> Tile {
+    Grid::new("tile").num_columns(2).min_col_width(110.0).show(ui, |ui| {
+        optional_amount(ui, "Reward", &mut tile.reward, 1.0);
+        ui.label("Effect");
+        let targets = rules
+            .tiles
+            .keys()
+            .take(MOST_BRUSHES)
+            .filter(|&&other| other != symbol)
+            .map(|&target| Some(Effect::Teleport(target)));
+        choose(
+            ui,
+            "effect",
+            &mut tile.effect,
+            [None, Some(Effect::End), Some(Effect::Restart)].into_iter().chain(targets),
+            |effect| match effect {
+                None => "none".into(),
+                Some(Effect::End) => "ends the episode".into(),
+                Some(Effect::Restart) => "back to a start".into(),
+                Some(Effect::Teleport(target)) => format!("teleport to {}", name_of(target)),
+            },
+        );
+        ui.end_row();
+        ui.label("Acts");
+        ui.horizontal(|ui| {
+            choose(ui, "on", &mut tile.on, [Trigger::Enter, Trigger::Leave], |on| {
+                if on == Trigger::Enter { "on entering" } else { "on leaving" }.into()
+            });
+            ui.checkbox(&mut tile.start, "is a start");
+        });
+        ui.end_row();
+        ui.label("Wind");
+        ui.horizontal(|ui| {
+            let (mut way, strength) = tile.wind.map(Wind::push).unzip();
+            let mut strength = strength.unwrap_or(1);
+            choose(ui, "wind", &mut way, [None].into_iter().chain(Action::ALL.map(Some)), |way| {
+                way.map_or("none", Action::name).into()
+            });
+            ui.add_visible(way.is_some(), DragValue::new(&mut strength).speed(0.05));
+            tile.wind = way.map(|way| Wind::new(way, strength));
+        });
+        ui.end_row();
+    });
+    tile
+}
+
+fn world_rules(ui: &mut Ui, level: &Level, edits: &mut Vec<Edit>) {
+    let rules = &level.rules;
+    let (mut size, mut step_reward, mut bump_reward, mut slip) =
+        (rules.size, rules.step_reward, rules.bump_reward, rules.slip);
+    Grid::new("world").num_columns(2).min_col_width(110.0).show(ui, |ui| {
+        ui.label("Rows, columns");
+        ui.horizontal(|ui| {
+            for side in [&mut size.height, &mut size.width] {
+                ui.add(DragValue::new(side).range(1..=MAX_SIDE).speed(0.05).update_while_editing(false));
+            }
+        });
+        ui.end_row();
+        ui.label("Step reward");
+        amount(ui, &mut step_reward);
+        ui.end_row();
+        optional_amount(ui, "Bump reward", &mut bump_reward, -1.0);
+        ui.label("Slip");
+        ui.horizontal(|ui| {
+            let chance = slip.map_or(0.2, |(Slip::Sideways(chance) | Slip::Anywhere(chance))| chance);
+            choose(ui, "slip", &mut slip, [None, Some(Slip::Sideways(chance)), Some(Slip::Anywhere(chance))], |slip| {
+                slip.map_or("none", |slip| if matches!(slip, Slip::Sideways(_)) { "sideways" } else { "anywhere" })
+                    .into()
+            });
+            if let Some(Slip::Sideways(chance) | Slip::Anywhere(chance)) = &mut slip {
+                ui.spacing_mut().slider_width = 70.0;
+                ui.add(Slider::new(chance, 0.0..=1.0).clamping(SliderClamping::Edits));
+            }
+        });
+        ui.end_row();
+        for (label, before, edit) in
+            [("Name", &level.name, Edit::Name as fn(String) -> Edit), ("About", &level.about, Edit::About)]
+        {
+            let (label, mut text) = (ui.label(label), before.clone());
+            let field = if matches!(edit(String::new()), Edit::Name(_)) {
+                TextEdit::singleline(&mut text)
+            } else {
+                TextEdit::multiline(&mut text).desired_rows(2)
+            };
+            edits.extend(ui.add(field).labelled_by(label.id).changed().then(|| edit(text)));
+            ui.end_row();
+        }
+    });
+    edits.extend((size != rules.size).then_some(Edit::Resize(size)));
+    edits.extend((step_reward != rules.step_reward).then_some(Edit::StepReward(step_reward)));
+    edits.extend((bump_reward != rules.bump_reward).then_some(Edit::BumpReward(bump_reward)));
+    edits.extend((slip != rules.slip).then_some(Edit::Slip(slip)));
+}

@@ -1,0 +1,271 @@
+//! This step, explained. Every number comes from the learner's own record.
+
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{Button, FontId, Frame, RichText, ScrollArea, TextFormat, Ui};
+
+use super::Cx;
+use crate::grid::Action;
+use crate::learn::{Basis, Cause, Learner, Reason, Update};
+use crate::level::{Effect, Role};
+use crate::run::Taken;
+use crate::run::step::Move;
+use crate::ui::controls::Control;
+use crate::ui::scene::Scene;
+use crate::ui::theme::{self, Hue};
+use crate::words::{counted, number};
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.heading("This step");
+        ui.add_space(8.0);
+        Action::ALL.into_iter().for_each(|action| cx.button(ui, Control::Act(action)));
+        ui.add_space(8.0);
+        let button = Button::new(Control::ShowLearned.binding().button).selected(scene.demo.is_playing());
+        cx.custom_button(ui, Control::ShowLearned, button);
+    });
+    if scene.is_a_blur() {
+        ui.weak("Pause, or slow down, to read a step.");
+        return;
+    }
+    match &scene.journal.taken {
+        Some(taken) => drop(ui.label(format!("{} {}", why(&scene, taken), what_happened(&scene, &taken.made)))),
+        None if scene.journal.updates.is_empty() => drop(ui.weak("Press N for the agent's next step, or an arrow key to take one yourself.")),
+        None => drop(ui.label("You cut the episode. A cut is no ending, so the value of the cell that it stopped on stands in for the rest.")),
+    }
+    match scene.explained(cx.screen) {
+        Some((_, update)) => explain_update(ui, &scene, update),
+        None if scene.journal.taken.is_some() => {
+            drop(ui.label(format!("No value changed. {}", scene.settings.algorithm.about().idea)))
+        }
+        None => {}
+    }
+    if scene.journal.taken.is_some_and(|taken| taken.truncated) {
+        ui.label("The step limit cut the episode here. A cut is no ending, so the next cell's value still counts.");
+    }
+    let summary = scene.learner.inner().summary;
+    if !summary.is_empty() {
+        ui.weak(format!("It holds {summary}."));
+    }
+    if let Some(planned) = scene.learner.planned() {
+        ui.weak(format!("It has chosen its next action already: {}. An arrow key replaces that.", planned.action));
+    }
+    list_updates(ui, cx);
+}
+
+fn why(scene: &Scene, taken: &Taken) -> String {
+    let Move { state, choice, .. } = taken.made;
+    let (cell, action, explorer) = (scene.world.cell(state), choice.action, taken.rates.explorer);
+    match choice.reason {
+        Reason::Greedy if choice.best.len() == 1 => format!("At {cell} it chose {action}, its best action."),
+        Reason::Greedy => format!(
+            "At {cell} it drew {action} from a tie for best among {}.",
+            counted(choice.best.len() as u64, "action")
+        ),
+        Reason::Exploring => {
+            format!("At {cell} it explored (ε {}) and drew {action} at random.", number(explorer.epsilon()))
+        }
+        Reason::Softmax if choice.explored() => {
+            format!("At {cell} softmax drew {action}, though {} looked best.", choice.best)
+        }
+        Reason::Softmax => format!("At {cell} softmax drew {action}, a best action."),
+        Reason::Yours(Some(planned)) if planned != action => {
+            format!("At {cell} you chose {action}, which replaced its pending action, {planned}.")
+        }
+        Reason::Yours(_) => format!("At {cell} you chose {action}."),
+    }
+}
+
+fn what_happened(scene: &Scene, &Move { state, choice, outcome }: &Move) -> String {
+    let (world, landing) = (scene.world, scene.world.landing(state, outcome.moved));
+    let slip = if outcome.moved == choice.action { String::new() } else { format!(" slipped {},", outcome.moved) };
+    let wind = world
+        .rules()
+        .wind_at(state)
+        .map_or(String::new(), |(way, strength)| format!(" was blown {way} by {strength},"));
+    let went = match () {
+        () if outcome.link.ignores_action() => "Whatever the action, this tile acted".into(),
+        () if landing == state => format!("It{slip}{wind} stayed where it was"),
+        () => format!("It{slip}{wind} came to {}", world.cell(landing)),
+    };
+    let acted = landing != state || outcome.link.ignores_action();
+    let effect = match world.rules().tiles.get(&world.rules().map[landing]).and_then(|tile| tile.effect) {
+        _ if outcome.link.ends() => {
+            format!(", ended on {}", if world.role(landing) == Role::Goal { "a goal" } else { "a trap" })
+        }
+        Some(Effect::Restart) if acted && outcome.next != landing => {
+            format!(", was sent back to {}", world.cell(outcome.next))
+        }
+        Some(Effect::Teleport(_)) if acted && outcome.next != landing => {
+            format!(", was teleported to {}", world.cell(outcome.next))
+        }
+        _ => String::new(),
+    };
+    let subject = if outcome.link.ignores_action() { effect.replacen(", ", ": it ", 1) } else { effect };
+    format!("{went}{subject} and was paid {}.", number(outcome.reward))
+}
+
+/// A line of text in which some pieces have the colour of their term.
+pub(super) fn coloured(ui: &mut Ui, pieces: &[(&str, Option<Hue>)]) {
+    let mut job = LayoutJob::default();
+    for (text, hue) in pieces {
+        let format = match hue {
+            Some(hue) => TextFormat::simple(theme::bold(14.0), hue.on(ui)),
+            None => TextFormat::simple(FontId::proportional(14.0), ui.visuals().text_color()),
+        };
+        job.append(text, 0.0, format);
+    }
+    ui.label(job);
+}
+
+/// A number that can follow an operator.
+pub(super) fn operand(value: f64) -> String {
+    if value < 0.0 { format!("({})", number(value)) } else { number(value) }
+}
+
+fn explain_update(ui: &mut Ui, scene: &Scene, update: &Update) {
+    let rates = scene
+        .journal
+        .taken
+        .map_or_else(|| scene.settings.rates(scene.progress.episodes().saturating_sub(1)), |taken| taken.rates);
+    let (value, reward, next, error) = (Some(Hue::Value), Some(Hue::Reward), Some(Hue::Next), Some(Hue::Wrong));
+    let (alpha, gamma, old, new) = (number(rates.alpha), number(rates.gamma), number(update.old), number(update.new));
+    let (own, other) = match update.cause {
+        Cause::Table(0) => ("Q₁(s,a)", "Q₂(s′,a*)"),
+        Cause::Table(_) => ("Q₂(s,a)", "Q₁(s′,a*)"),
+        _ => ("Q(s,a)", scene.settings.algorithm.about().next),
+    };
+    let occasion = match update.cause {
+        Cause::Step | Cause::Table(_) => "",
+        Cause::Trace(_) => ", by its trace z",
+        Cause::Planning => ", by planning",
+        Cause::Episode => ", now that the episode is over",
+    };
+    let frame = Frame::group(ui.style()).fill(ui.visuals().extreme_bg_color);
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        coloured(
+            ui,
+            &[
+                (&format!("{} at {}", update.action, scene.world.cell(update.state)), value),
+                (occasion, None),
+                (&format!(": from {old} to {new}"), None),
+            ],
+        );
+        if let Cause::Trace(strength) = update.cause {
+            coloured(
+                ui,
+                &[
+                    (own, value),
+                    (" ← ", None),
+                    (own, value),
+                    (" + α × ", None),
+                    ("error", error),
+                    (" × ", None),
+                    ("z", Some(Hue::Note)),
+                ],
+            );
+            let (step_error, strength) = (operand(update.error), number(strength));
+            return coloured(
+                ui,
+                &[
+                    (&new, value),
+                    (" = ", None),
+                    (&old, value),
+                    (&format!(" + {alpha} × "), None),
+                    (&step_error, error),
+                    (" × ", None),
+                    (&strength, Some(Hue::Note)),
+                ],
+            );
+        }
+        coloured(
+            ui,
+            &[
+                (own, value),
+                (" ← ", None),
+                (own, value),
+                (" + α [", None),
+                ("r", reward),
+                (" + γ ", None),
+                (other, next),
+                (" − ", None),
+                (own, value),
+                ("]", None),
+            ],
+        );
+        let (paid, future, before) = (number(update.reward), operand(update.next.value), operand(update.old));
+        // With spaces that do not break, a long line wraps before the bracket.
+        let (times_alpha, times_gamma) = (format!(" + {alpha} × ["), format!("\u{a0}+\u{a0}{gamma}\u{a0}×\u{a0}"));
+        coloured(
+            ui,
+            &[
+                (&new, value),
+                (" = ", None),
+                (&old, value),
+                (&times_alpha, None),
+                (&paid, reward),
+                (&times_gamma, None),
+                (&future, next),
+                ("\u{a0}−\u{a0}", None),
+                (&before, value),
+                ("]", None),
+            ],
+        );
+        coloured(
+            ui,
+            &[
+                (&format!("The target was {}, so the error was ", number(update.target)), None),
+                (&number(update.error), error),
+                (".", None),
+            ],
+        );
+    });
+    let cell = |state| scene.world.cell(state);
+    let source = match update.next.basis {
+        Basis::Ended => "is 0: the episode ended, so nothing more will be paid.".into(),
+        Basis::Best(state, _) => format!("is the largest value at {}.", cell(state)),
+        Basis::Action(state, action) if matches!(update.cause, Cause::Table(_)) => {
+            format!("is the other table's value of {action} at {}, the action that this table rates best.", cell(state))
+        }
+        Basis::Action(state, action) => format!("is the value of {action} at {}, chosen to come next.", cell(state)),
+        Basis::Expected(state) => format!("is the values at {}, weighted by how often each is chosen.", cell(state)),
+        Basis::Return => "is the discounted sum of the rewards that really followed.".into(),
+        Basis::Model => "and the reward are means over the outcomes seen so far.".into(),
+    };
+    if !matches!(update.cause, Cause::Trace(_)) {
+        coloured(ui, &[("The ", None), ("next value ", next), (&source, None)]);
+    }
+}
+
+fn list_updates(ui: &mut Ui, cx: &mut Cx) {
+    let (scene, updates) = (cx.scene, &cx.scene.journal.updates);
+    if updates.len() < 2 {
+        return;
+    }
+    ui.label(
+        RichText::new(format!("{} in this step; pick one to explain:", counted(scene.journal.update_count, "update")))
+            .weak(),
+    );
+    let shown = scene.explained(cx.screen).map(|explained| explained.0);
+    ScrollArea::vertical()
+        .id_salt("updates")
+        .min_scrolled_height(110.0)
+        .max_height(110.0)
+        .auto_shrink([false, true])
+        .show_rows(ui, 22.0, updates.len(), |ui, rows| {
+            for (index, update) in rows.clone().zip(&updates[rows]) {
+                let text = format!(
+                    "{} at {}: {} → {}",
+                    update.action,
+                    scene.world.cell(update.state),
+                    number(update.old),
+                    number(update.new)
+                );
+                if ui.selectable_label(shown == Some(index), text).clicked() {
+                    cx.screen.explained = (scene.progress.moment(), index);
+                }
+            }
+        });
+}

@@ -1,0 +1,35 @@
+//! Findings, pointing at their cells.
+
+use bevy_egui::egui::{Frame, RichText, Ui};
+
+use super::Cx;
+use crate::findings::Finding;
+use crate::ui::theme::{self, Hue};
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let truth = cx.scene.truth;
+    if truth.findings().next().is_none() {
+        ui.label(match truth.assessment() {
+            _ if truth.is_outdated() => "On a map this large, the run is examined when you pause.",
+            None => "Looking…",
+            Some(None) => "The level is sound. This run is too much work to examine.",
+            Some(Some(_)) => "Nothing to report: the level is sound, and nothing is known to hold the learning back.",
+        });
+    }
+    list(ui, cx, truth.findings());
+}
+
+/// The board outlines the cells of the finding under the pointer, or else of the first.
+pub(super) fn list<'a>(ui: &mut Ui, cx: &mut Cx, findings: impl Iterator<Item = &'a Finding>) {
+    for (index, finding) in findings.enumerate() {
+        let card = Frame::group(ui.style()).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(RichText::new(&finding.claim).font(theme::bold(14.0)).color(Hue::Note.on(ui)));
+            ui.label(&finding.evidence);
+            ui.label(&finding.remedy);
+        });
+        if index == 0 || card.response.contains_pointer() {
+            cx.screen.pointed_at = finding.cells.iter().copied().take(2000).collect();
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The side panel while planning: the sweep, and one cell's backup in its real numbers.
+
+use bevy_egui::egui::{Frame, Ui};
+
+use super::explain::{coloured, operand};
+use super::{Cx, settings};
+use crate::game::Command;
+use crate::grid::{Action, State};
+use crate::learn::Settings;
+use crate::solve::{Method, Phase, Planner};
+use crate::ui::scene::Scene;
+use crate::ui::theme::Hue;
+use crate::words::{count, counted, number};
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    ui.horizontal_wrapped(|ui| {
+        for (method, name) in
+            [(Method::ValueIteration, "Value iteration"), (Method::PolicyIteration, "Policy iteration")]
+        {
+            if ui.selectable_label(scene.planning.method == method, name).clicked() {
+                cx.send(Command::PlanBy(method));
+            }
+        }
+    });
+    ui.separator();
+    ui.label("Planning knows the rules, so it needs no agent. Each sweep works out every cell's value from the sweep before. N makes a sweep, and B takes one back.");
+    let mut tuned = Settings { episodes: scene.stage.episodes, ..*scene.settings };
+    settings::grid(ui, &mut tuned, |field| field.name == "gamma", |_| None);
+    if tuned.gamma != scene.settings.gamma {
+        cx.send(Command::Tune(Box::new(tuned)));
+    }
+    let Some(planner) = scene.planning.planner.as_ref().filter(|it| it.task().0.size() == scene.world.size()) else {
+        return;
+    };
+    let progress = planner.progress();
+    ui.separator();
+    ui.heading(format!("Sweep {}", count(progress.sweeps)));
+    ui.label(match progress.phase {
+        Phase::Start => "Every value is 0, and the policy is random.".into(),
+        Phase::Maximise => format!("The largest change was {}.", number(progress.largest_change)),
+        Phase::Evaluate => format!(
+            "Evaluating policy {}. The largest change was {}.",
+            progress.improvements + 1,
+            number(progress.largest_change)
+        ),
+        Phase::Improve => format!("Improved the policy in {}.", counted(progress.policy_changes, "cell")),
+    });
+    if progress.is_done {
+        ui.colored_label(Hue::Reward.on(ui), "Done: another sweep would change nothing that matters.");
+    } else if planner.has_evaluated() {
+        ui.label("The evaluation is over, so the next sweep improves the policy.");
+    }
+    let start = scene.world.starts().next().unwrap_or_default();
+    let state = scene.selection.state.filter(|&state| scene.world.is_live(state)).unwrap_or(start);
+    if progress.phase != Phase::Start {
+        ui.separator();
+        backup(ui, &scene, planner, state);
+        cx.screen.pointed_at = vec![state];
+    }
+}
+
+fn backup(ui: &mut Ui, scene: &Scene, planner: &Planner, state: State) {
+    let (backup, gamma, world) = (planner.backup(state), number(planner.task().1), scene.world);
+    let (value, reward, next) = (Some(Hue::Value), Some(Hue::Reward), Some(Hue::Next));
+    ui.horizontal(|ui| {
+        ui.heading(format!("The backup of {}", world.cell(state)));
+        ui.weak("click another cell");
+    });
+    Frame::group(ui.style()).fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        coloured(ui, &[("Q(s,a) = Σ p [", None), ("r", reward), (" + γ ", None), ("V(s′)", next), ("]", None)]);
+        for action in Action::ALL {
+            const MOST: usize = 4;
+            let mut pieces = vec![
+                (format!("{action}: "), None),
+                (number(backup.action_values[action.index()]), value),
+                (" = ".into(), None),
+            ];
+            for (index, (chance, outcome)) in world.outcomes(state, action).take(MOST + 1).enumerate() {
+                let future = if outcome.link.ends() { 0.0 } else { planner.value_before(outcome.next) };
+                let plus = if index > 0 { " + " } else { "" };
+                pieces.extend(match index {
+                    MOST => vec![(" + …".into(), None)],
+                    _ => vec![
+                        (format!("{plus}{}\u{a0}[", number(chance)), None),
+                        (number(outcome.reward), reward),
+                        (format!("\u{a0}+\u{a0}{gamma}\u{a0}×\u{a0}"), None),
+                        (operand(future), next),
+                        ("]".into(), None),
+                    ],
+                });
+            }
+            coloured(ui, &pieces.iter().map(|(text, hue)| (text.as_str(), *hue)).collect::<Vec<_>>());
+        }
+    });
+    let change = format!("from {} to {}", number(backup.old), number(backup.new));
+    match planner.progress().phase {
+        Phase::Maximise => coloured(ui, &[("V(s) takes the largest of these: ", None), (&change, value), (".", None)]),
+        Phase::Evaluate => coloured(
+            ui,
+            &[
+                (&format!("V(s) takes their mean over the policy's actions ({}): ", planner.policy(state)), None),
+                (&change, value),
+                (".", None),
+            ],
+        ),
+        _ => coloured(
+            ui,
+            &[
+                ("The policy takes the largest of these: ", None),
+                (&planner.policy(state).to_string(), value),
+                (".", None),
+            ],
+        ),
+    }
+}

@@ -1,0 +1,94 @@
+//! The Q-table as a table: a row for each state, a column for each action.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{Align2, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
+
+use super::Cx;
+use crate::game::Command;
+use crate::grid::{Action, State};
+use crate::ui::theme::{self, Hue};
+use crate::words::number;
+
+const ROW: f32 = 20.0;
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    let states = live_states(ui, cx);
+    let current = scene.agent();
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+    let write = |ui: &Ui, row: Rect, column: usize, text: &str, font: FontId, colour| {
+        let right = row.left() + (row.width() - 14.0) * (column + 1) as f32 / 5.0;
+        ui.painter().text([right, row.center().y].into(), Align2::RIGHT_CENTER, text, font, colour);
+    };
+    for (column, name) in ["state"].into_iter().chain(Action::ALL.map(Action::name)).enumerate() {
+        write(ui, header, column, name, theme::bold(14.0), ui.visuals().text_color());
+    }
+
+    let mut rows = ScrollArea::vertical().auto_shrink(false);
+    // The table follows the agent when it moves, and can be scrolled freely in between.
+    if let Some(index) =
+        has_moved(ui, current).then(|| states.binary_search(&current).ok()).flatten().filter(|_| !scene.is_a_blur())
+    {
+        rows = rows.vertical_scroll_offset(
+            (index as f32 * ROW - ui.available_height() / 2.0)
+                .clamp(0.0, (states.len() as f32 * ROW - ui.available_height()).max(0.0)),
+        );
+    }
+    let changed = scene.explained(cx.screen).map(|(_, update)| (update.state, update.action));
+    rows.show_rows(ui, ROW, states.len(), |ui, visible| {
+        for &state in &states[visible] {
+            let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+            let (cell, values) = (scene.world.cell(state).to_string(), scene.q.values(state).map(number));
+            response.widget_info(|| {
+                WidgetInfo::selected(
+                    WidgetType::Label,
+                    true,
+                    state == current,
+                    format!("{cell}: {}", values.join(", ")),
+                )
+            });
+            if state == current {
+                ui.painter().rect_filled(row, 3.0, theme::translucent(theme::AGENT, 0.3));
+            } else if scene.selection.state == Some(state) || response.hovered() {
+                ui.painter().rect_filled(row, 3.0, ui.visuals().widgets.inactive.weak_bg_fill);
+            }
+            let ink =
+                if scene.q.visits(state) == 0 { ui.visuals().weak_text_color() } else { ui.visuals().text_color() };
+            write(ui, row, 0, &cell, FontId::proportional(14.0), ink);
+            for action in Action::ALL {
+                let (is_changed, best) = (changed == Some((state, action)), scene.q.best(state));
+                let font = if is_changed || (best.contains(action) && best.len() < 4) {
+                    theme::bold(14.0)
+                } else {
+                    FontId::proportional(14.0)
+                };
+                write(
+                    ui,
+                    row,
+                    action.index() + 1,
+                    &values[action.index()],
+                    font,
+                    if is_changed { Hue::Value.on(ui) } else { ink },
+                );
+            }
+            if response.clicked() {
+                cx.send(Command::Select(Some(state)));
+            }
+        }
+    });
+}
+
+fn has_moved(ui: &Ui, agent: State) -> bool {
+    ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id().with("agent"), State::MAX), agent)) != agent
+}
+
+/// The table's rows, listed once for each world.
+fn live_states(ui: &Ui, cx: &Cx) -> Arc<[State]> {
+    let (id, version) = (ui.id().with("rows"), cx.scene.stage.version);
+    let known = ui.data(|data| data.get_temp::<(u64, Arc<[State]>)>(id)).filter(|known| known.0 == version);
+    let rows = known.unwrap_or_else(|| (version, cx.scene.world.live_states().collect()));
+    ui.data_mut(|data| data.insert_temp(id, rows.clone()));
+    rows.1
+}

@@ -1,0 +1,174 @@
+//! The middle of the Compare tab: mean curves, the table, and the policies side by side.
+
+use bevy_egui::egui::{
+    Align2, DragValue, Grid, ProgressBar, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, Vec2, vec2,
+};
+use egui_plot::{FilledArea, Line, LineStyle};
+
+use super::{Cx, charts, terms};
+use crate::experiment::{Measure, Summary, readable_range};
+use crate::game::Command;
+use crate::game::lab::Results;
+use crate::grid::Action;
+use crate::level::Role;
+use crate::ui::board;
+use crate::ui::theme::{self, Hue};
+use crate::world::World;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    let lab = cx.scene.lab;
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut cx.screen.measure, Measure::Return, "Return").on_hover_text(terms::RETURN);
+        ui.selectable_value(&mut cx.screen.measure, Measure::Length, "Length");
+        ui.weak("by episode: the mean over the runs");
+        if let Some(share) = lab.progress() {
+            ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(8.0));
+            cx.screen.wants_frame = true;
+        }
+    });
+    if let Some(objection) = &lab.objection {
+        ui.colored_label(Hue::Wrong.on(ui), objection);
+        return;
+    }
+    let Some(results) = lab.results(cx.scene.stage) else { return };
+    let height = (ui.available_height() * 0.52).max(80.0);
+    curves(ui, results, cx.screen.measure, height);
+    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        table(ui, results);
+        ui.add_space(4.0);
+        policies(ui, cx, results);
+    });
+}
+
+/// Solid, dashed and dotted in turn, so that colour is not all that tells curves apart.
+fn style(index: usize) -> (LineStyle, &'static str) {
+    [(LineStyle::Solid, "━━"), (LineStyle::Dashed { length: 6.0 }, "╍╍"), (LineStyle::Dotted { spacing: 3.0 }, "┉┉")]
+        [index / 4 % 3]
+}
+
+fn curves(ui: &mut Ui, results: &Results, measure: Measure, height: f32) {
+    let curves = if measure == Measure::Return { &results.returns } else { &results.lengths };
+    let episodes = results.summaries.iter().map(|summary| summary.settings.episodes).max().unwrap_or(1);
+    let colours: Vec<_> = (0..curves.len()).map(|index| theme::series(index, ui)).collect();
+    let shown = charts::plot(ui, "compare", "episode", height, (0.0..=episodes as f64, readable_range(curves))).show(
+        ui,
+        |plot| {
+            for (index, (curve, &colour)) in
+                curves.iter().zip(&colours).enumerate().filter(|(_, (curve, _))| curve.len() > 1)
+            {
+                let xs: Vec<f64> = curve.iter().map(|point| point.episode).collect();
+                let edge = |side: f64| curve.iter().map(|point| point.mean + side * point.ci95).collect::<Vec<_>>();
+                plot.add(
+                    FilledArea::new("", &xs, &edge(-1.0), &edge(1.0))
+                        .fill_color(theme::translucent(colour, 0.28))
+                        .allow_hover(false),
+                );
+                let line: Vec<_> = curve.iter().map(|point| [point.episode, point.mean]).collect();
+                plot.line(Line::new("", line).color(colour).width(1.8).style(style(index).0));
+            }
+        },
+    );
+    // Each curve carries its row's number.
+    let frame = *shown.transform.frame();
+    for (index, curve) in curves.iter().enumerate() {
+        let Some(point) = curve.get(curve.len().saturating_sub(1) * (29 - index) / 30) else { continue };
+        let at = shown.transform.position_from_point(&[point.episode, point.mean].into());
+        let painter = ui.painter_at(frame);
+        painter.circle(at, 8.0, ui.visuals().extreme_bg_color, (1.5, colours[index]));
+        painter.text(at, Align2::CENTER_CENTER, index + 1, theme::bold(11.0), ui.visuals().text_color());
+    }
+}
+
+fn table(ui: &mut Ui, results: &Results) {
+    Grid::new("results").striped(true).min_row_height(18.0).min_col_width(10.0).spacing(vec2(16.0, 2.0)).show(
+        ui,
+        |ui| {
+            for (index, row) in results.table.iter().enumerate() {
+                match index.checked_sub(1) {
+                    None => drop(ui.label("")),
+                    Some(series) => drop(ui.horizontal(|ui| {
+                        ui.label(index.to_string());
+                        ui.colored_label(theme::series(series, ui), style(series).1);
+                    })),
+                }
+                for (column, text) in row.iter().enumerate() {
+                    let label = ui.label(if index == 0 { RichText::new(text).weak() } else { RichText::new(text) });
+                    label.on_hover_text(if column < 3 {
+                        "The mean of the plain returns, with its 95% interval."
+                    } else {
+                        terms::GREEDY
+                    });
+                }
+                ui.end_row();
+            }
+        },
+    );
+}
+
+fn policies(ui: &mut Ui, cx: &mut Cx, results: &Results) {
+    let (id, runs) = (ui.id().with("run"), results.summaries.first().map_or(1, |summary| summary.runs));
+    let mut run: u64 = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(runs - 1);
+    ui.horizontal(|ui| {
+        ui.weak("The action that most runs came to rate best. To look into one, pick run");
+        ui.add(DragValue::new(&mut run).range(0..=runs - 1));
+    });
+    ui.data_mut(|data| data.insert_temp(id, run));
+    let width = (ui.available_width().min(ui.clip_rect().width()) / results.summaries.len().clamp(2, 4) as f32 - 12.0)
+        .max(60.0);
+    let height = (ui.clip_rect().bottom() - ui.cursor().top() - 34.0).max(80.0);
+    for (row, summaries) in results.summaries.chunks(4).enumerate() {
+        ui.horizontal_top(|ui| {
+            for (index, summary) in (4 * row + 1..).zip(summaries) {
+                ui.vertical(|ui| {
+                    ui.set_width(width);
+                    if ui
+                        .button(format!("Debug {index}"))
+                        .on_hover_text(format!("Open run {run} of {} in the debugger", results.table[index][0]))
+                        .clicked()
+                    {
+                        cx.send(Command::Debug(Box::new(summary.settings_of(run))));
+                    }
+                    policy(ui, cx.scene.world, summary, vec2(width, height));
+                });
+            }
+        });
+    }
+}
+
+fn policy(ui: &mut Ui, world: &World, summary: &Summary, room: Vec2) {
+    if summary.votes.is_empty() {
+        ui.weak("The map is too large to draw here.");
+        return;
+    }
+    let extent = vec2(world.size().width as f32, world.size().height as f32);
+    let side = (room / extent).min_elem().clamp(2.0, 36.0).floor();
+    let (area, _) = ui.allocate_exact_size(extent * side, Sense::hover());
+    let centre =
+        |state| area.min + (vec2(world.cell(state).col as f32, world.cell(state).row as f32) + Vec2::splat(0.5)) * side;
+    let favourite = |state: usize| Action::ALL.into_iter().max_by_key(|action| summary.votes[state][action.index()]);
+    let painter = ui.painter();
+    painter.rect_filled(area.expand(0.5), 0.0, theme::LINE);
+    let path: Vec<usize> =
+        world.starts().take(1).flat_map(|start| world.path(start, favourite)).map(|step| step.0).collect();
+    for state in 0..world.cells() {
+        let (rect, role) = (Rect::from_center_size(centre(state), Vec2::splat(side - 1.0)), world.role(state));
+        let floor = if path.contains(&state) { theme::PATH } else { theme::CELL };
+        painter.rect_filled(rect, 0.0, if role == Role::Wall { theme::WALL } else { floor });
+        match (role, favourite(state).filter(|_| world.is_live(state) && side >= 8.0)) {
+            (Role::Goal, _) => drop(painter.circle_filled(rect.center(), side * 0.32, theme::GOAL)),
+            (Role::Trap, _) => {
+                let inner = rect.shrink(side * 0.16);
+                painter.add(Shape::convex_polygon(
+                    vec![inner.center_top(), inner.right_bottom(), inner.left_bottom()],
+                    theme::TRAP,
+                    Stroke::NONE,
+                ));
+            }
+            (_, Some(action)) => {
+                let reach = board::heading(action) * side * 0.3;
+                board::arrow(painter, rect.center() - reach, rect.center() + reach, (side / 20.0).max(1.0), theme::INK);
+            }
+            _ => {}
+        }
+    }
+}

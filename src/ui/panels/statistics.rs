@@ -1,0 +1,76 @@
+//! How the run is going, in numbers.
+
+use bevy_egui::egui::{Label, RichText, Ui};
+
+use super::{Cx, terms};
+use crate::learn::Field;
+use crate::run::Progress;
+use crate::ui::scene::Scene;
+use crate::ui::theme::{self, Hue};
+use crate::words::{amount, count, number, percent, significant};
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    let (episode, step, total_reward) = scene.progress.shown();
+    let short = |value: f64| {
+        if value < 1e6 {
+            count(value.round() as u64)
+        } else {
+            amount(value).replace(" million", " M").replace(" billion", " G")
+        }
+    };
+    let success = scene.progress.success_rate().filter(|_| scene.world.has_ending()).map_or("–".into(), percent);
+    let figures = [
+        ("Episode", short(episode as f64), format!("Episode {} of {}", count(episode), count(scene.stage.episodes))),
+        ("Step", short(step as f64), format!("Steps in this episode; {} in all", count(scene.progress.steps()))),
+        ("Return", significant(total_reward, 3), terms::RETURN.into()),
+        ("Success", success, format!("The share of the last {} episodes that ended on a goal", Progress::RECENT)),
+        (
+            "Steps/s",
+            if scene.playback.rate > 0.0 { short(scene.playback.rate) } else { "–".into() },
+            "Steps a second, as measured".into(),
+        ),
+    ];
+    ui.columns(figures.len(), |columns| {
+        for (ui, (name, figure, meaning)) in columns.iter_mut().zip(figures) {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.add(Label::new(RichText::new(name).small().weak()).extend()).on_hover_text(&meaning);
+            ui.add(Label::new(RichText::new(figure).font(theme::bold(17.0))).extend()).on_hover_text(meaning);
+        }
+    });
+    let flagged: Vec<String> = scene.stage.overrides.0.iter().map(|(field, _)| format!("--{}", field.flag())).collect();
+    let flags = if flagged.is_empty() { String::new() } else { format!(" (flags: {})", flagged.join(" ")) };
+    ui.label(RichText::new(scene.settings.describe() + &flags).small()).on_hover_ui(|ui| {
+        for field in ["alpha", "gamma", "epsilon", "seed"].into_iter().filter_map(Field::named) {
+            ui.label(format!("{}: {}.", field.label, field.help));
+        }
+    });
+    greedy_policy(ui, &scene);
+}
+
+fn greedy_policy(ui: &mut Ui, scene: &Scene) {
+    let Some(answer) = scene.truth.answer() else {
+        ui.weak("Working out the exact answer…");
+        return;
+    };
+    let best = answer.solution.values.start();
+    let (verdict, hue) = match scene.truth.assessment() {
+        _ if scene.truth.is_outdated() => ("is graded when you pause".into(), None),
+        None => ("is being graded".into(), None),
+        Some(None) => ("is too much work to grade".into(), None),
+        Some(Some(it)) if it.grade.may_never_end => {
+            (format!("may never end: {}", number(it.grade.value)), Some(Hue::Wrong))
+        }
+        Some(Some(it)) if it.grade.matches(best) => {
+            (format!("is optimal: {}", number(it.grade.value)), Some(Hue::Reward))
+        }
+        Some(Some(it)) => (format!("is worth {}", number(it.grade.value)), None),
+    };
+    let line = RichText::new(format!("Greedy policy {verdict}; best possible {}", number(best)));
+    ui.add(Label::new(line.color(hue.map_or(ui.visuals().text_color(), |hue| hue.on(ui)))).truncate())
+        .on_hover_text(terms::GREEDY);
+    if let Some(soft) = &answer.soft {
+        ui.label(format!("Best ε-soft policy, exploring included: {}", number(soft.values.start())))
+            .on_hover_text(terms::SOFT);
+    }
+}

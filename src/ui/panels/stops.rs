@@ -1,0 +1,64 @@
+//! Breakpoints.
+
+use bevy_egui::egui::{Checkbox, DragValue, Ui};
+
+use super::Cx;
+use crate::game::Command;
+use crate::grid::State;
+use crate::level::Role;
+use crate::run::Breakpoints;
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let (scene, mut breakpoints) = (cx.scene, cx.scene.playback.breakpoints);
+    ui.label("The run stops on the very step, at any speed. Tick one, then press Space, or F for full speed.");
+    ui.add_space(4.0);
+    let found = if scene.progress.found_reward() { " (this run has found it)" } else { "" };
+    ui.checkbox(&mut breakpoints.first_reward, format!("Stop at the first reward{found}"));
+    ui.checkbox(&mut breakpoints.optimal, "Stop when the greedy policy becomes optimal")
+        .on_hover_text("In every cell that it can reach, its best actions are best under Q*.");
+    ui.horizontal(|ui| {
+        let id = ui.id().with("episode");
+        let remembered = ui.data(|data| data.get_temp(id)).unwrap_or(100);
+        let (mut is_set, mut episode) = (breakpoints.episode.is_some(), breakpoints.episode.unwrap_or(remembered));
+        ui.checkbox(&mut is_set, "Stop at the end of episode");
+        ui.add(DragValue::new(&mut episode).range(1..=u64::MAX).update_while_editing(false));
+        ui.data_mut(|data| data.insert_temp(id, episode));
+        breakpoints.episode = is_set.then_some(episode);
+    });
+    send_if_changed(cx, breakpoints);
+    on_selected_cell(ui, cx);
+}
+
+pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {
+    let (scene, mut breakpoints) = (cx.scene, cx.scene.playback.breakpoints);
+    let mut on_cell = |slot: &mut Option<State>, is_possible: &dyn Fn(State) -> bool, [before, after]: [&str; 2]| {
+        let selected = scene.selection.state.filter(|&state| is_possible(state));
+        // The one that is set, so that it can be cleared, and the one that could be.
+        let set = slot.filter(|&state| Some(state) != selected);
+        for state in set.map(Some).into_iter().chain([selected]) {
+            let mut is_set = state.is_some() && *slot == state;
+            let place = state.map_or("a cell (click one)".into(), |state| scene.world.cell(state).to_string());
+            if ui.add_enabled(state.is_some(), Checkbox::new(&mut is_set, format!("{before} {place}{after}"))).changed()
+            {
+                *slot = state.filter(|_| is_set);
+            }
+        }
+    };
+    on_cell(
+        &mut breakpoints.enters,
+        &|state| scene.world.role(state) != Role::Wall,
+        ["Stop when the agent enters", ""],
+    );
+    on_cell(
+        &mut breakpoints.best_changes,
+        &|state| scene.world.is_live(state),
+        ["Stop when the best action of", " changes"],
+    );
+    send_if_changed(cx, breakpoints);
+}
+
+fn send_if_changed(cx: &mut Cx, breakpoints: Breakpoints) {
+    if breakpoints != cx.scene.playback.breakpoints {
+        cx.send(Command::Break(breakpoints));
+    }
+}

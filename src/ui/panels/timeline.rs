@@ -1,0 +1,75 @@
+//! Below the board: the timeline, and why the run stands where it does.
+
+use bevy_egui::egui::{Label, RichText, Slider, Ui};
+
+use super::Cx;
+use crate::game::Command;
+use crate::game::playback::Pause;
+use crate::run::{Fired, Target};
+use crate::ui::scene::Scene;
+use crate::ui::theme::{self, Hue};
+use crate::words::{count, counted, number};
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    let (first, last) = scene.timeline.history.span();
+    let heading_for = scene.playback.seek.map(|seek| seek.target.moment).filter(|&moment| moment <= last);
+    let mut moment = heading_for.unwrap_or(scene.progress.moment());
+    ui.spacing_mut().slider_width = ui.available_width();
+    let slider = ui.add(Slider::new(&mut moment, first..=last.max(first + 1)).show_value(false).smart_aim(false));
+    if slider.on_hover_text("The timeline: drag to any moment of the run").changed() {
+        cx.send(Command::GoTo(Target::moment(moment)));
+    }
+    let (text, hue) = status(&scene);
+    let text = match hue {
+        Some(hue) => RichText::new(text).font(theme::bold(14.0)).color(hue.on(ui)),
+        None => RichText::new(text),
+    };
+    ui.add(Label::new(text).truncate());
+}
+
+fn status(scene: &Scene) -> (String, Option<Hue>) {
+    let (moment, last) = (scene.progress.moment(), scene.timeline.history.span().1);
+    let cell = |state| scene.world.cell(state);
+    if let Some(seek) = scene.playback.seek {
+        let way =
+            (seek.target.moment <= last).then(|| 100 * (moment - seek.from) / (seek.target.moment - seek.from).max(1));
+        return (
+            way.map_or(format!("Going there… step {}", count(moment)), |percent| format!("Going there… {percent}%")),
+            Some(Hue::Next),
+        );
+    }
+    if let Some(episode) = &scene.demo.0 {
+        let (doing, steps) = (
+            if episode.is_over { "The greedy episode took" } else { "Showing what it learned:" },
+            counted(episode.steps, "step"),
+        );
+        return (
+            format!("{doing} {steps}, return {}. The run is untouched.", number(episode.total_reward)),
+            Some(Hue::Next),
+        );
+    }
+    let stopped = |why: String| (format!("Stopped: {why}."), Some(Hue::Wrong));
+    match scene.playback.pause {
+        Some(Pause::Finished) => (
+            format!("Finished {}. Space trains on until you pause.", counted(scene.progress.episodes(), "episode")),
+            Some(Hue::Reward),
+        ),
+        Some(Pause::Breakpoint(Fired::Entered(state))) => stopped(format!("the agent entered {}", cell(state))),
+        Some(Pause::Breakpoint(Fired::FirstReward)) => stopped("the first reward was found".into()),
+        Some(Pause::Breakpoint(Fired::Episode(episode))) => stopped(format!("episode {} is over", count(episode))),
+        Some(Pause::Breakpoint(Fired::Optimal)) => stopped("the greedy policy became optimal".into()),
+        Some(Pause::Breakpoint(Fired::BestChanged(state, before, after))) => {
+            stopped(format!("the best action at {} changed from {before} to {after}", cell(state)))
+        }
+        _ if moment < last => (
+            format!(
+                "In the past, {} before the latest. Going on repeats the run; acting or changing a setting branches.",
+                counted(last - moment, "step")
+            ),
+            None,
+        ),
+        Some(Pause::Chosen) => ("Paused. N steps forward, B steps back, and Space runs.".into(), None),
+        None => ("Running. Space pauses, and ? lists the keys.".into(), None),
+    }
+}

@@ -1,0 +1,94 @@
+//! What the interface itself remembers: which tab, which view, where the board is.
+
+use bevy::prelude::*;
+
+use super::board::{Scale, Viewport};
+use super::preferences::Preferences;
+use crate::experiment::Measure;
+use crate::grid::State;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Screen>();
+}
+
+/// What the board shows while learning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Learned,
+    Values,
+    Exact,
+    Error,
+    Visits,
+    SoftExact,
+    SoftError,
+    /// One of Double Q-learning's two tables.
+    Table(usize),
+}
+
+impl View {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Learned => "Learned Q",
+            Self::Values => "Values and policy",
+            Self::Exact => "Exact Q*",
+            Self::Error => "Error Q − Q*",
+            Self::Visits => "Visits",
+            Self::SoftExact => "Exact ε-soft Q",
+            Self::SoftError => "Error against ε-soft",
+            Self::Table(0) => "First table",
+            Self::Table(_) => "Second table",
+        }
+    }
+}
+
+/// The side panel's tabs while learning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Run,
+    Table,
+    Cell,
+    Stops,
+    Settings,
+    Findings,
+}
+
+/// What a drag on the board does in the editor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Brush {
+    Paint(char),
+    Move,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self::Paint(crate::level::WALL)
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Screen {
+    pub view: View,
+    pub tab: Tab,
+    pub brush: Brush,
+    pub shows_help: bool,
+    pub shows_greedy_curve: bool,
+    pub measure: Measure,
+    /// Which of the latest step's updates is explained, and the moment for which that was chosen.
+    pub explained: (u64, usize),
+    /// The cells that a finding points at.
+    pub pointed_at: Vec<State>,
+    pub viewport: Viewport,
+    pub scale: Scale,
+    pub preferences: Preferences,
+    /// Whether a text field has the keyboard.
+    pub is_typing: bool,
+    /// Whether keys were used since the pointer last moved. Its tooltip would then only be in the way.
+    pub is_pointer_resting: bool,
+    /// Set by anything that needs another frame to finish.
+    pub wants_frame: bool,
+    pub wants_picture: bool,
+    /// While a picture is taken, nothing may hover over the board.
+    pub is_posing: bool,
+}

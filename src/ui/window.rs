@@ -1,0 +1,114 @@
+//! The window itself: the engine's set-up, the title, and sleeping when nothing moves.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::app::PluginGroupBuilder;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::window::{RequestRedraw, WindowCloseRequested};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy_egui::{
+    EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+};
+
+use super::scene::Scene;
+use super::screen::Screen;
+use super::{layout, theme};
+use crate::game::documents::FileCommand;
+use crate::game::task::Waker;
+use crate::game::{Command, Frame, Inbox};
+
+pub(super) fn plugin(app: &mut App) {
+    let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
+    app.add_plugins(EguiPlugin::default())
+        .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
+        .add_systems(Startup, spawn_camera)
+        .add_systems(
+            PreUpdate,
+            filter_egui_input.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
+        .add_systems(Update, (open_dropped_files, ask_to_close).chain().in_set(Frame::Input))
+        .add_systems(EguiPrimaryContextPass, draw_panels)
+        .add_systems(Last, (set_title, stay_awake));
+}
+
+pub(super) fn engine() -> PluginGroupBuilder {
+    let window =
+        Window { title: "qgrid".into(), name: Some("qgrid".into()), resolution: (1280, 720).into(), ..default() };
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
+        // A sleeping window would not wake for a pipeline that became ready later.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+}
+
+pub(super) fn connect_waker(app: &mut App) {
+    let proxy = std::sync::Mutex::new((**app.world().resource::<EventLoopProxyWrapper>()).clone());
+    app.insert_resource(Waker(Arc::new(move || {
+        // It fails only when the window has closed.
+        let _ = proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp));
+    })));
+}
+
+fn spawn_camera(mut commands: Commands) {
+    // Edges are either straight or smoothed in their textures, so multisampling would only cost time.
+    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, PrimaryEguiContext));
+}
+
+fn filter_egui_input(mut input: Single<&mut EguiInput>, screen: Res<Screen>, mut modifiers: Local<egui::Modifiers>) {
+    use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Space};
+    input.events.retain(|event| match event {
+        // This comes every frame, and any event keeps egui awake.
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *modifiers, *now) != *now,
+        // A focused button or slider would take these as well as the game.
+        egui::Event::Key { key: Space | ArrowUp | ArrowDown | ArrowLeft | ArrowRight, .. } => screen.is_typing,
+        _ => true,
+    });
+}
+
+fn draw_panels(world: &mut World, mut is_styled: Local<bool>) -> Result {
+    let ctx = world.query::<&mut EguiContext>().single_mut(world)?.get_mut().clone();
+    if !std::mem::replace(&mut *is_styled, true) {
+        // Fonts arrive with the next pass.
+        theme::install(&ctx);
+        ctx.request_discard("fonts");
+        return Ok(());
+    }
+    let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(ctx.viewport_rect());
+    layout::show(&mut egui::Ui::new(ctx, "window".into(), builder), world);
+    Ok(())
+}
+
+fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut inbox: ResMut<Inbox>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            inbox.push(Command::File(FileCommand::Open(path_buf.clone())));
+        }
+    }
+}
+
+fn ask_to_close(mut requests: MessageReader<WindowCloseRequested>, mut inbox: ResMut<Inbox>) {
+    inbox.extend(requests.read().last().map(|_| Command::File(FileCommand::Quit)));
+}
+
+fn set_title(world: &mut World) {
+    let title = Scene::new(world).title();
+    for mut window in world.query::<&mut Window>().iter_mut(world).filter(|window| window.title != title) {
+        window.title.clone_from(&title);
+    }
+}
+
+fn stay_awake(world: &mut World, mut frames_owed: Local<u32>) {
+    let is_busy = Scene::new(world).is_moving() || !world.resource::<Inbox>().is_empty();
+    let is_unfinished = std::mem::take(&mut world.resource_mut::<Screen>().wants_frame);
+    // A title reaches the window, and a sprite the screen, a frame after it is set.
+    let has_news = world.query::<Ref<Window>>().iter(world).any(|window| window.is_changed());
+    *frames_owed = if is_busy || is_unfinished || has_news { 2 } else { frames_owed.saturating_sub(1) };
+    if *frames_owed > 0 {
+        world.write_message(RequestRedraw);
+    }
+}
