@@ -10,7 +10,11 @@ use crate::words::printable;
 pub(super) fn list() -> Result<(), Failure> {
     let mut rows = Vec::new();
     for built_in in builtin::ALL {
-        let (level, _) = Source::Embedded(built_in).load()?;
+        // A checkout's own edits are compiled in, and one broken level should not hide the rest.
+        let Ok((level, _)) = Source::Embedded(built_in).load() else {
+            rows.push(vec![built_in.name.into(), String::new(), "cannot be read".into()]);
+            continue;
+        };
         let (size, gist) = (level.rules.size, level.about.split_inclusive(". ").next().unwrap_or_default());
         rows.push(vec![built_in.name.into(), format!("{} × {}", size.height, size.width), gist.into()]);
     }

@@ -3,6 +3,7 @@
 //! Runs are gathered in batches whose size depends only on the number of runs, and batches are merged in order.
 //! So the results are the same, to the last bit, on any number of threads.
 
+mod batch;
 mod curves;
 mod statistics;
 mod summary;
@@ -17,6 +18,7 @@ pub use statistics::Mean;
 pub use summary::{EpisodeSummary, Summary, results_table};
 pub use sweep::{Sweep, labels};
 
+use self::batch::{Batch, LANES};
 use crate::learn::Settings;
 use crate::solve::Budget;
 use crate::words::count;
@@ -64,7 +66,7 @@ impl Experiment {
     /// Runs it on the current rayon pool. `grading` is the budget for each run's greedy policy.
     /// `go_on` is told of episodes as they are done, and calls the work off by returning `false`.
     pub fn run(&self, grading: &Budget, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Option<Vec<Summary>> {
-        let batch_size = (self.runs / 16).clamp(1, 16);
+        let batch_size = if self.runs < 16 { 1 } else { LANES as u64 * (self.runs / 32).clamp(1, 8) };
         let mut batches = (0..self.combinations.len()).flat_map(|index| {
             (0..self.runs)
                 .step_by(batch_size as usize)
@@ -81,9 +83,10 @@ impl Experiment {
                 return Some(summaries);
             }
             let run_batch = |(index, runs): (usize, std::ops::Range<u64>)| {
-                let mut batch = Summary::empty(self.combinations[index], self.world.cells());
-                runs.into_iter().try_for_each(|run| batch.add_run(&self.world, run, grading, go_on))?;
-                Some((index, batch))
+                Some((
+                    index,
+                    Batch { world: &self.world, settings: self.combinations[index], runs, grading, go_on }.run()?,
+                ))
             };
             let done: Vec<_> = wave.into_par_iter().with_max_len(1).map(run_batch).collect::<Option<_>>()?;
             for (index, batch) in done {

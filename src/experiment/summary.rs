@@ -1,15 +1,12 @@
 //! What the runs of one combination came to, gathered a run at a time.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::{Mean, labels};
-use crate::learn::{Log, Settings};
-use crate::run::{Episode, Observer, Run, Until};
+use crate::learn::{Learner, Settings};
+use crate::run::Run;
 use crate::solve::{self, Budget, Grade};
 use crate::words::{number, percent, significant};
-use crate::world::World;
 
 /// Nobody can read the arrows of a larger map side by side.
 const MOST_CELLS_WITH_VOTES: usize = 2_500;
@@ -44,29 +41,6 @@ pub struct EpisodeSummary {
     pub steps: u64,
 }
 
-/// Adds a run's episodes to a summary as they close.
-struct Tally<'a> {
-    episodes: &'a mut [EpisodeSummary],
-    before_final: u64,
-    total: f64,
-    final_total: f64,
-}
-
-impl Log for Tally<'_> {}
-
-impl Observer for Tally<'_> {
-    #[inline(always)]
-    fn episode(&mut self, episode: &Episode) {
-        let summary = &mut self.episodes[episode.number as usize - 1];
-        summary.total_reward.add(episode.total_reward);
-        summary.steps += episode.steps;
-        self.total += episode.total_reward;
-        if episode.number > self.before_final {
-            self.final_total += episode.total_reward;
-        }
-    }
-}
-
 impl Summary {
     pub(super) fn empty(settings: Settings, cells: usize) -> Self {
         Self {
@@ -86,29 +60,10 @@ impl Summary {
         Settings { seed: self.settings.seed.wrapping_add(run), ..self.settings }
     }
 
-    pub(super) fn add_run(
-        &mut self,
-        world: &Arc<World>,
-        index: u64,
-        grading: &Budget,
-        go_on: &dyn Fn(u64) -> bool,
-    ) -> Option<()> {
-        let mut run = Run::new(world.clone(), self.settings_of(index));
-        let (episodes, final_episodes) = (self.settings.episodes, self.final_episodes());
-        let mut tally = Tally {
-            episodes: &mut self.episodes,
-            before_final: episodes - final_episodes,
-            total: 0.0,
-            final_total: 0.0,
-        };
-        let until = Until::episodes(episodes);
-        while !until.is_reached(run.progress()) {
-            let (stretch, before) = (until.next_stretch(run.progress(), run.settings()), run.progress().episodes());
-            run.parts().train(stretch, &mut tally);
-            go_on(run.progress().episodes() - before).then_some(())?;
-        }
-        self.overall_return.add(tally.total / episodes as f64);
-        self.final_return.add(tally.final_total / final_episodes as f64);
+    /// Takes in a finished run, whose episodes were added as they closed.
+    pub(super) fn add_run<L: Learner>(&mut self, run: &Run<L>, totals: [f64; 2], grading: &Budget) {
+        self.overall_return.add(totals[0] / self.settings.episodes as f64);
+        self.final_return.add(totals[1] / self.final_episodes() as f64);
         self.runs += 1;
         self.steps += run.progress().steps();
 
@@ -117,10 +72,9 @@ impl Summary {
             best.iter().for_each(|action| votes[action.index()] += 1);
         }
         self.grades = self.grades.take().and_then(|mut grades| {
-            grades.push(solve::grade(world, self.settings.gamma, greedy, &mut grading.clone()).ok()?);
+            grades.push(solve::grade(run.world(), self.settings.gamma, greedy, &mut grading.clone()).ok()?);
             Some(grades)
         });
-        Some(())
     }
 
     pub(super) fn merge(&mut self, other: Self) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Finding, falls_short, random_walk, trial};
 use crate::grid::{Action, ActionSet, State};
-use crate::learn::{QTable, Settings};
+use crate::learn::{Exploration, QTable, Settings};
 use crate::run::Progress;
 use crate::solve::{self, Budget, Exhausted, Grade, Solution};
 use crate::words::{count, counted, number};
@@ -76,6 +76,12 @@ impl Evidence<'_> {
         )
     }
 
+    /// The value of the policy that the agent really follows.
+    fn exploring_value(&self, budget: &mut Budget) -> Result<f64, Exhausted> {
+        let explorer = self.settings.rates(self.progress.episodes()).explorer;
+        solve::start_value(self.world(), self.settings.gamma, |state| explorer.chances(self.q, state), budget)
+    }
+
     fn reward_never_found(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
         let world = self.world();
         if self.progress.found_reward() {
@@ -129,6 +135,12 @@ impl Evidence<'_> {
         });
         let believed = trial::believed_start_value(world, self.q);
         if alpha > 0.1 || exact == 0.0 || (believed - exact).abs() <= 0.1 * exact.abs() {
+            return Ok(None);
+        }
+        // Values that agree with the agent's own policy are not lagging: then the policy is what is wrong.
+        let own =
+            if self.settings.algorithm.about().on_policy { self.exploring_value(budget)? } else { self.grade.value };
+        if (believed - own).abs() <= 0.1 * exact.abs() {
             return Ok(None);
         }
         let larger = if alpha < 0.05 { 0.2 } else { 0.5 };
@@ -267,11 +279,9 @@ impl Evidence<'_> {
         if !self.grade.matches(self.best()) {
             return Ok(None);
         }
-        let explorer = self.settings.rates(self.progress.episodes()).explorer;
-        let exploring =
-            solve::start_value(self.world(), self.settings.gamma, |state| explorer.chances(self.q, state), budget)?;
+        let exploring = self.exploring_value(budget)?;
         let recent = self.progress.curve().latest(Progress::RECENT);
-        let setting = if explorer.temperature().is_some() { "temperature" } else { "epsilon" };
+        let setting = if self.settings.exploration == Exploration::Softmax { "temperature" } else { "epsilon" };
         Ok(falls_short(exploring, self.best()).then(|| Finding {
             code: "price-of-exploring",
             claim: "The greedy policy is optimal; the lower returns are the price of exploring.".into(),

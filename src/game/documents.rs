@@ -126,6 +126,7 @@ pub(super) fn carry_out(world: &mut World, command: FileCommand) {
         FileCommand::Answer(Reply::DiscardEdits) => match desk.postponed.take() {
             Some(command) => leave_level(world, command),
             None => {
+                world.resource_mut::<Stage>().is_contested = false;
                 let stored = world.resource::<Stage>().stored.clone();
                 world.resource_mut::<Editor>().start_from(&stored);
                 editor::put_draft_in_play(world);
@@ -164,7 +165,7 @@ fn save_level(world: &mut World) {
     // The file may be broken, or saved too lately for the watcher to have seen it.
     let is_as_known =
         !path.exists() || Source::File(path.clone()).load().is_ok_and(|(level, _)| level.has_text_of(&stage.stored));
-    if is_as_known || may_overwrite {
+    if (is_as_known && !stage.is_contested) || may_overwrite {
         write_and_go_on(world, Document::Level, &path);
     } else {
         world.resource_mut::<Desk>().question = Some(Question::WhichToKeep);

@@ -76,6 +76,8 @@ pub struct Stage {
     pub episodes: u64,
     /// Why the file cannot be read now.
     pub error: Option<LevelError>,
+    /// Whether the file has changed under unsaved edits, so that saving them would lose that change.
+    pub is_contested: bool,
     /// Whether the Q-table outlives a change of the level.
     pub keeps_table: bool,
     /// Changes whenever the world does.
@@ -92,7 +94,7 @@ impl Stage {
     /// Makes a file the level's own, and watches it. A pipe can be read only once, and is left alone.
     pub(super) fn set_origin(&mut self, origin: Origin, waker: &Waker) {
         self.watcher = origin.level_file().filter(|path| path.is_file()).map(|path| Watcher::new(path, waker));
-        (self.origin, self.error) = (origin, None);
+        (self.origin, self.error, self.is_contested) = (origin, None, false);
     }
 }
 
@@ -111,6 +113,7 @@ pub(super) fn open(world: &mut World, Opened { level, grid, origin, run }: Opene
         overrides,
         episodes,
         error: None,
+        is_contested: false,
         keeps_table,
         version,
         watcher: None,
@@ -154,7 +157,9 @@ fn reload(world: &mut World) {
         return;
     }
     let earlier = std::mem::replace(&mut stage.stored, level.clone());
-    if world.resource::<Editor>().draft().differs_from(&earlier) {
+    let is_contested = world.resource::<Editor>().draft().differs_from(&earlier);
+    world.resource_mut::<Stage>().is_contested = is_contested;
+    if is_contested {
         world.resource_mut::<Desk>().question = Some(Question::WhichToKeep);
     } else {
         world.resource_mut::<Editor>().start_from(&level);

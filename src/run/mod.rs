@@ -7,6 +7,7 @@ mod journal;
 mod progress;
 pub mod saved;
 pub mod step;
+mod training;
 
 use std::sync::Arc;
 
@@ -17,7 +18,9 @@ pub use curve::{Bucket, Curve};
 pub use history::{History, Intervention, Target};
 pub use journal::Journal;
 pub use progress::{Ending, Episode, Progress};
-pub use step::{Observer, Parts, Taken, Until};
+pub use step::{Observer, Taken};
+pub(crate) use training::train_abreast;
+pub use training::{Parts, Until};
 
 use crate::grid::{Action, State};
 use crate::learn::{AnyLearner, Learner, Overrides, QTable, Settings};

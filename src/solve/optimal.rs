@@ -4,6 +4,7 @@
 //! exactly; and when no action improves on that, it is the best. An action is replaced only by a strictly better one,
 //! so at γ 1 a free loop that merely ties with the way out never takes its place.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::bellman::{Bellman, largest, tied_for_best};
@@ -57,6 +58,18 @@ fn discounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Searc
     let best_pay = |state| largest(bellman.turns.mix(bellman.rewards(state)));
     let floor = bellman.world.live_states().map(best_pay).fold(0.0, f64::min) / (1.0 - bellman.gamma);
     let mut search = Search::new(bellman, floor, Some(Action::Up));
+
+    // Most cells can be sure never to be paid worse than for a plain step. Starting them there saves most sweeps.
+    let plain = bellman.world.rules().step_reward.min(0.0) * (1.0 + 4.0 * f64::EPSILON);
+    let no_worse = |state| {
+        let pay = bellman.turns.mix(bellman.rewards(state));
+        ActionSet::matching(|action| pay[action.index()] >= plain)
+    };
+    let mut safe: Vec<_> = (0..bellman.world.cells()).map(no_worse).collect();
+    prune(bellman, &mut safe, &vec![false; bellman.world.cells()]);
+    for state in bellman.world.live_states().filter(|&state| !safe[state].is_empty()) {
+        search.values[state] = floor.max(plain / (1.0 - bellman.gamma));
+    }
     search.improve(usize::MAX, budget)?;
     Ok(search)
 }
@@ -127,9 +140,8 @@ impl<'a> Search<'a> {
         while self.spread_gains(budget)? {
             let mut is_settled = false;
             for sweep in 0..sweeps {
-                // The agent moves towards higher values, so those are best updated first.
                 if sweeps > 1 && [0, 4, 16, 64, 256].contains(&sweep) {
-                    order.sort_by(|&a, &b| self.values[b as usize].total_cmp(&self.values[a as usize]));
+                    self.sort_highest_first(&mut order);
                 }
                 budget.spend(order.len() * 12)?;
                 is_settled = !order.iter().fold(false, |raised, &node| self.back_up(node as usize) | raised);
@@ -144,6 +156,20 @@ impl<'a> Search<'a> {
             sweeps = (sweeps * 4).min(most_sweeps);
         }
         Ok(())
+    }
+
+    /// The agent moves towards higher values, so those are best updated first. A large map is taken a square at a
+    /// time, the highest square first, so that a sweep stays in the processor's cache.
+    fn sort_highest_first(&self, order: &mut [u32]) {
+        let (width, side) = (self.bellman.world.size().width, if order.len() > 40_000 { 32 } else { usize::MAX });
+        let square_of = |node: u32| node as usize / width / side * width + node as usize % width / side;
+        let mut heights = vec![f64::NEG_INFINITY; self.values.len()];
+        order
+            .iter()
+            .for_each(|&node| heights[square_of(node)] = heights[square_of(node)].max(self.values[node as usize]));
+        order.sort_by_cached_key(|&node| {
+            Reverse((sortable(heights[square_of(node)]), square_of(node) as u32, sortable(self.values[node as usize])))
+        });
     }
 
     /// How far values can be from the truth when no backup raises them.
@@ -176,11 +202,7 @@ impl<'a> Search<'a> {
     fn spread_gains(&mut self, budget: &mut Budget) -> Result<bool, Exhausted> {
         let world = self.bellman.world;
         budget.spend(world.nodes() * 12)?;
-        // Floats cannot be heap keys, so each becomes an integer that sorts as it does.
-        let entry = |value: f64, node: usize| {
-            let bits = value.to_bits() as i64;
-            (bits ^ ((bits >> 63) as u64 >> 1) as i64, node as u32)
-        };
+        let entry = |value: f64, node: usize| (sortable(value), node as u32);
         let raised: Vec<usize> = world.live_nodes().filter(|&node| self.back_up(node)).collect();
         let mut queue: BinaryHeap<_> = raised.into_iter().map(|node| entry(self.values[node], node)).collect();
         let any_gain = !queue.is_empty();
@@ -207,4 +229,10 @@ impl<'a> Search<'a> {
         self.values.iter_mut().zip(exact).for_each(|(value, exact)| *value = value.max(exact));
         Ok(())
     }
+}
+
+/// An integer that sorts as the float does.
+fn sortable(value: f64) -> i64 {
+    let bits = value.to_bits() as i64;
+    bits ^ ((bits >> 63) as u64 >> 1) as i64
 }

@@ -9,7 +9,7 @@ use super::screen::Screen;
 use crate::game::documents::Desk;
 use crate::game::{Frame, Inbox};
 
-pub(super) fn plugin(app: &mut App) {
+pub fn plugin(app: &mut App) {
     app.add_systems(Update, read_keys.pipe(perform_all).in_set(Frame::Input));
 }
 

@@ -2,12 +2,12 @@
 
 mod board;
 pub mod controls;
-mod keys;
+pub mod keys;
 mod layout;
 mod panels;
 mod picture;
 mod preferences;
-mod scene;
+pub mod scene;
 pub mod screen;
 pub mod theme;
 mod window;

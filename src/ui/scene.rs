@@ -23,7 +23,7 @@ use crate::run::{Journal, Progress};
 use crate::words::printable;
 
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'w> {
+pub struct Scene<'w> {
     pub ecs: &'w World,
     pub mode: Mode,
     pub stage: &'w Stage,

@@ -124,6 +124,7 @@ pub fn install(ctx: &egui::Context) {
         style.spacing.button_padding = egui::vec2(6.0, 3.0);
         style.spacing.item_spacing = egui::vec2(6.0, 4.0);
         style.spacing.interact_size.y = 22.0;
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.3;
     });

@@ -186,14 +186,18 @@ fn paint_tile(
         if is_bare { (Align2::CENTER_BOTTOM, (size * 1.15).floor()) } else { (Align2::RIGHT_BOTTOM, small) };
     let at = anchor.pos_in_rect(&corners.shrink(1.0));
     match (paid, reward) {
-        (Some(paid), _) => plate(
-            painter,
-            at,
-            anchor,
-            if is_bare { signed(paid) } else { format!("r {}", number(paid)) },
-            size,
-            (Hue::Reward, 2.0),
-        ),
+        (Some(paid), _) if is_bare => plate(painter, at, anchor, signed(paid), size, (Hue::Reward, 2.0)),
+        // Astride the corner, where four cells have no number.
+        (Some(paid), _) => {
+            plate(
+                painter,
+                rect.right_bottom(),
+                Align2::CENTER_CENTER,
+                format!("r {}", number(paid)),
+                size,
+                (Hue::Reward, 2.0),
+            );
+        }
         (None, Some(reward)) => write(painter, at, anchor, signed(reward), theme::bold(size), theme::INK),
         (None, None) => {}
     }

@@ -33,11 +33,13 @@ pub(super) fn plot<'a>(
         .y_grid_spacer(move |input| round_marks(input, (height / 45.0).max(3.0).into()))
         .grid_color(if ui.visuals().dark_mode { Color32::from_gray(56) } else { Color32::from_gray(226) })
         .grid_spacing(1.0..=2.0)
-        .custom_x_axes(vec![
-            AxisHints::new_x()
-                .label_spacing(1.0..=2.0)
-                .formatter(move |it, range| if it.value.fract() == 0.0 { mark(it, range) } else { String::new() }),
-        ])
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(1.0..=2.0).formatter(move |it, range| {
+            if it.value.fract() == 0.0 && it.value < range.end() - 0.04 * (range.end() - range.start()) {
+                mark(it, range)
+            } else {
+                String::new()
+            }
+        })])
         .custom_y_axes(vec![AxisHints::new_y().label_spacing(1.0..=2.0).min_thickness(40.0).formatter(mark)])
         .label_formatter(move |hover| {
             let (HoverPosition::NearDataPoint { position, .. } | HoverPosition::Elsewhere { position }) = hover;

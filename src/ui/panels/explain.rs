@@ -83,7 +83,7 @@ fn what_happened(scene: &Scene, &Move { state, choice, outcome }: &Move) -> Stri
     let wind = world
         .rules()
         .wind_at(state)
-        .map_or(String::new(), |(way, strength)| format!(" was blown {way} by {strength},"));
+        .map_or(String::new(), |(way, strength)| format!(" was pushed {way} by a wind of {strength},"));
     let went = match () {
         () if outcome.link.ignores_action() => "Whatever the action, this tile acted".into(),
         () if landing == state => format!("It{slip}{wind} stayed where it was"),

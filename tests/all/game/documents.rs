@@ -1,0 +1,116 @@
+//! Editing, saving and opening. No work may be lost.
+
+use qgrid::game::Command;
+use qgrid::game::documents::{Document, FileCommand, Question, Reply, has_unsaved_edits};
+use qgrid::game::editor::EditCommand;
+use qgrid::grid::Cell;
+use qgrid::level::{Edit, builtin};
+
+use super::Game;
+use crate::support::{CHANCY, assert_has, numbers};
+
+const LEVEL: &str = "// Mine\n(map: [\"S..G\", \"....\"])\n";
+
+/// A game in the editor, with this character painted on a cell of the top row.
+fn painted(col: usize, symbol: char) -> Game {
+    let (mut game, cell) = (Game::new(LEVEL), Cell { row: 0, col });
+    game.press("4");
+    game.send(Command::Edit(EditCommand::Make(Edit::Paint(cell, cell, symbol))));
+    game
+}
+
+fn answer(game: &mut Game, reply: Reply) {
+    game.send(Command::File(FileCommand::Answer(reply)));
+}
+
+fn write(game: &mut Game, document: Document, name: &str) {
+    game.send(Command::File(FileCommand::Write(document, game.folder.path(name))));
+}
+
+#[test]
+fn the_exact_policy_follows_the_brush_and_saving_keeps_the_rest_of_the_file() {
+    let mut game = painted(1, '#');
+    game.until_at_rest();
+    let start = game.scene().editor.preview().unwrap().as_ref().unwrap().solution.values.start();
+    assert_eq!((start * 100.0).round(), 6561.0);
+    game.press("Ctrl+s");
+    assert_eq!(game.folder.read("level.ron"), LEVEL.replace("S..G", "S#.G"));
+    assert!(!has_unsaved_edits(game.app.world()));
+}
+
+#[test]
+fn a_half_made_level_says_what_is_missing_and_loses_nothing() {
+    let mut game = painted(0, '.');
+    game.press("Ctrl+s 1 4");
+    assert_has(&game.scene().desk.notice.as_ref().unwrap().text, "no start");
+    assert!(game.folder.read("level.ron") == LEVEL && has_unsaved_edits(game.app.world()));
+    game.press("Ctrl+z");
+    assert!(!has_unsaved_edits(game.app.world()));
+}
+
+#[test]
+fn a_failed_save_keeps_the_edits() {
+    let mut game = painted(1, '#');
+    write(&mut game, Document::Level, "missing/level.ron");
+    assert!(game.scene().desk.notice.as_ref().unwrap().is_error && has_unsaved_edits(game.app.world()));
+}
+
+#[test]
+fn a_file_that_changed_under_unsaved_edits_raises_the_question() {
+    let theirs = LEVEL.replace("S..G", "S.XG");
+    for (reply, kept) in [(Reply::SaveEdits, LEVEL.replace("S..G", "S#.G")), (Reply::DiscardEdits, theirs.clone())] {
+        let mut game = painted(1, '#');
+        game.folder.write("level.ron", &theirs);
+        game.until("the question", |scene| scene.desk.question == Some(Question::WhichToKeep));
+        answer(&mut game, reply);
+        assert_eq!((&game.folder.read("level.ron"), &game.scene().stage.level.to_text()), (&kept, &kept));
+    }
+}
+
+#[test]
+fn choosing_to_go_on_editing_does_not_let_the_next_save_replace_the_file_unasked() {
+    let (mut game, theirs) = (painted(1, '#'), LEVEL.replace("S..G", "S.XG"));
+    game.folder.write("level.ron", &theirs);
+    game.until("the question", |scene| scene.desk.question == Some(Question::WhichToKeep));
+    answer(&mut game, Reply::Cancel);
+    game.press("Ctrl+s");
+    assert_eq!((game.folder.read("level.ron"), &game.scene().desk.question), (theirs, &Some(Question::WhichToKeep)));
+}
+
+#[test]
+fn leaving_unsaved_edits_asks_first() {
+    let mut game = painted(1, '#');
+    for command in [FileCommand::Quit, FileCommand::OpenBuiltIn(&builtin::ALL[1])] {
+        answer(&mut game, Reply::Cancel);
+        game.send(Command::File(command));
+        assert!(game.scene().desk.question == Some(Question::SaveFirst) && game.app.should_exit().is_none());
+    }
+    answer(&mut game, Reply::SaveEdits);
+    assert_has(&game.folder.read("level.ron"), "S#.G");
+    assert_eq!(game.scene().stage.level.name, "Cliff");
+}
+
+#[test]
+fn a_saved_run_goes_between_the_window_and_the_terminal() {
+    let mut game = Game::new(CHANCY);
+    game.press("n n n n n");
+    write(&mut game, Document::Run, "window.qrun");
+    let report = game.folder.json("train --resume window.qrun --steps 20 --save terminal.qrun");
+    game.send(Command::File(FileCommand::Open(game.folder.path("terminal.qrun"))));
+    assert_eq!(game.scene().progress.steps(), 25);
+    assert_eq!(numbers(&report["q"][0][0]), game.scene().q.values(0));
+    assert_eq!(report["q"], game.folder.json("train level.ron --steps 25")["q"]);
+}
+
+#[test]
+fn exports_hold_the_run_and_never_replace_the_level() {
+    let mut game = Game::new(LEVEL);
+    game.press("Right Right Right");
+    for document in [Document::Curve, Document::QTable, Document::Transitions, Document::Run] {
+        write(&mut game, document, "level.ron");
+        write(&mut game, document, &format!("{document:?}"));
+    }
+    assert_eq!(game.folder.read("level.ron"), LEVEL);
+    assert_eq!(game.folder.table("Curve")[1], ["1", "1", "3.0", "100.0", "1.0"]);
+    assert_eq!(game.folder.table("QTable")[3], ["0", "2", "0.0", "0.0", "0.0", "10.0", "1"]);
+}

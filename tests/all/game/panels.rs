@@ -1,0 +1,223 @@
+//! The panels, read and clicked as a screen reader would.
+
+use bevy_egui::egui::{self, Color32, Rgba};
+use bevy_egui::egui::accesskit::Role;
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use qgrid::game::Command;
+use qgrid::learn::Algorithm;
+use qgrid::ui::screen::Screen;
+use qgrid::ui::theme::{self, Hue};
+
+use super::Game;
+use crate::support::{CHANCY, CLASSIC, assert_has, project_file};
+
+struct Panels(Harness<'static, Option<Game>>);
+
+impl Panels {
+    fn new(text: &str) -> Self {
+        let draw = |ui: &mut egui::Ui, game: &mut Option<Game>| match game {
+            Some(game) => qgrid::ui::show(ui, game.app.world_mut()),
+            None => theme::install(ui.ctx()),
+        };
+        let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(draw, None);
+        *harness.state_mut() = Some(Game::new(text));
+        let mut panels = Self(harness);
+        panels.settle();
+        panels
+    }
+
+    fn game(&mut self) -> &mut Game {
+        self.0.state_mut().as_mut().unwrap()
+    }
+
+    fn settle(&mut self) {
+        for _ in 0..3 {
+            self.game().until_at_rest();
+            self.0.step();
+        }
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.game().press(keys);
+        self.settle();
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_all_by_label(label).find(|node| node.accesskit_node().role() != Role::Label).unwrap().click();
+        self.settle();
+    }
+
+    fn text(&self) -> String {
+        let nodes = self.0.root().children_recursive().map(|node| node.accesskit_node());
+        nodes.filter_map(|node| node.label().or(node.value())).collect::<Vec<_>>().join("\n").replace('\u{a0}', " ")
+    }
+
+    #[track_caller]
+    fn says(&self, parts: &[&str]) {
+        parts.iter().for_each(|part| assert_has(&self.text(), part));
+    }
+}
+
+#[test]
+fn an_update_is_explained_in_its_real_numbers() {
+    let mut panels = Panels::new(r#"(map: ["S.G"], step_reward: -1, learning: (alpha: 0.5))"#);
+    panels.press("Right Right");
+    panels.says(&[
+        "At (0, 1) you chose right.",
+        "ended on a goal",
+        "50 = 0 + 0.5 × [100 + 0.9 × 0 − 0]",
+        "the episode ended",
+    ]);
+    panels.press("Right");
+    panels.says(&["21.75 = -0.5 + 0.5 × [-1 + 0.9 × 50 − (-0.5)]", "is the largest value at (0, 1)"]);
+}
+
+#[test]
+fn a_tie_a_slip_a_cut_and_a_replaced_action_are_each_named() {
+    let cases = [
+        (r#"(map: ["S.G"], learning: (epsilon: 0))"#, "n", "from a tie for best among 4 actions"),
+        (r#"(map: ["S.G"], learning: (epsilon: 1))"#, "n", "it explored"),
+        (r#"(map: ["S.G"], slip: Sideways(1))"#, "Down", "It slipped"),
+        (r#"(map: ["S.G"], learning: (max_steps: 1))"#, "Right", "A cut is no ending"),
+        (
+            r#"(map: ["S.G"], learning: (algorithm: Sarsa, epsilon: 0))"#,
+            "Right Right Right Down",
+            "replaced its pending action, right",
+        ),
+    ];
+    for (text, keys, words) in cases {
+        let mut panels = Panels::new(text);
+        panels.press(keys);
+        panels.says(&[words]);
+    }
+}
+
+#[test]
+fn buttons_do_what_their_keys_do() {
+    let mut panels = Panels::new(CLASSIC);
+    let places = ["→", "Step", "Back", "Restart", "Forget"].map(|label| {
+        panels.click(label);
+        panels.game().place()
+    });
+    assert_eq!(places, [(1, 1), (1, 2), (1, 1), (2, 0), (1, 0)]);
+    panels.click("?");
+    panels.says(&["Shift+R", "One step back"]);
+}
+
+#[test]
+fn a_finished_run_is_graded_and_its_table_and_findings_are_shown() {
+    let mut panels = Panels::new(&CLASSIC.replace("1000", "300"));
+    panels.press("f Space");
+    panels.says(&["Finished 300 episodes", "Greedy policy is optimal: 59.05; best possible 59.05"]);
+    panels.0.get_by_label_contains("Findings (").click();
+    panels.settle();
+    panels.says(&["because α is only 0.01"]);
+    panels.click("Q-table");
+    panels.says(&["(4, 4): "]);
+}
+
+#[test]
+fn a_breakpoint_is_ticked_and_says_that_it_fired() {
+    let mut panels = Panels::new(CLASSIC);
+    panels.click("Stops");
+    panels.click("Stop at the first reward");
+    panels.press("f Space");
+    panels.says(&["Stopped: the first reward was found."]);
+}
+
+#[test]
+fn a_selected_cell_shows_its_exact_values_and_its_outcomes() {
+    let mut panels = Panels::new(r#"(map: ["SG"], slip: Sideways(0.2), learning: (gamma: 0))"#);
+    panels.game().send(Command::Select(Some(0)));
+    panels.click("Cell");
+    panels.says(&["exact Q*", "\n80\n", "80% to (0, 1), pays 100, ends"]);
+}
+
+#[test]
+fn a_typed_seed_begins_the_run_again() {
+    let mut panels = Panels::new(CLASSIC);
+    panels.press("n");
+    panels.click("Settings");
+    panels.0.get_by_role_and_label(Role::TextInput, "Seed").click();
+    panels.settle();
+    panels.0.event(egui::Event::Text("7".into()));
+    panels.0.key_press(egui::Key::Enter);
+    panels.settle();
+    assert_eq!((panels.game().scene().settings.seed, panels.game().place()), (7, (1, 0)));
+}
+
+#[test]
+fn the_banner_gives_the_place_and_the_cause() {
+    let mut panels = Panels::new(CLASSIC);
+    panels.game().folder.write("level.ron", CLASSIC.replace("XG", "Xg"));
+    panels.game().until("the error", |scene| scene.stage.error.is_some());
+    panels.settle();
+    panels.says(&["watching", "level.ron:6:12", "did you mean 'G'?"]);
+}
+
+#[test]
+fn a_plan_explains_a_backup() {
+    let mut panels = Panels::new(r#"(map: ["S.G"])"#);
+    panels.press("2 n n");
+    panels.says(&["Sweep 2", "right: 90 = 1 [0 + 0.9 × 100]"]);
+}
+
+#[test]
+fn a_compared_run_opens_in_the_debugger() {
+    let mut panels = Panels::new(&std::fs::read_to_string(project_file("assets/levels/cliff.ron")).unwrap());
+    panels.press("3");
+    panels.says(&["--algorithm q-learning,sarsa --runs 100", "median greedy value"]);
+    panels.click("Debug 2");
+    panels.says(&["SARSA, α 0.5", "Best ε-soft policy"]);
+}
+
+#[test]
+fn a_new_tile_becomes_the_brush() {
+    let mut panels = Panels::new(CLASSIC);
+    panels.press("4");
+    panels.click("New tile");
+    assert_eq!(panels.game().app.world().resource::<Screen>().brush, qgrid::ui::screen::Brush::Paint('A'));
+    panels.says(&["unsaved edits", "Effect"]);
+}
+
+#[test]
+fn every_algorithm_explains_itself_in_every_view_at_any_size() {
+    for algorithm in Algorithm::ALL {
+        let mut panels = Panels::new(&CHANCY.replace("learning: (", &format!("learning: (algorithm: {algorithm:?}, ")));
+        panels.press("e e e");
+        panels.says(&["Q", " ← ", "The target was"]);
+        for (size, keys) in
+            [(1.0, "v"), (170.0, "v n"), (300.0, "v 2"), (200.0, "3"), (250.0, "4"), (3000.0, "1 v"), (900.0, "v v")]
+        {
+            panels.0.set_size([size, size * 0.8].into());
+            panels.press(keys);
+        }
+        panels.says(&[algorithm.about().title]);
+    }
+}
+
+#[test]
+fn text_keeps_a_contrast_of_four_and_a_half_to_one() {
+    // The luminance and the ratio of WCAG 2.
+    let luminance = |colour: Color32| {
+        Rgba::from(colour).to_array().iter().zip([0.2126, 0.7152, 0.0722]).map(|(a, b)| a * b).sum::<f32>()
+    };
+    let check = |ink: Color32, paper: Color32| {
+        let ratio = (luminance(ink) + 0.05) / (luminance(paper) + 0.05);
+        assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink:?} on {paper:?}");
+    };
+    for paper in [theme::CELL, theme::UNTRIED, theme::PATH, theme::tint(-1.0), theme::tint(1.0)] {
+        [theme::INK, theme::FAINT_INK].into_iter().for_each(|ink| check(ink, paper));
+    }
+    for is_dark in [false, true] {
+        let visuals = theme::visuals(is_dark);
+        for ink in
+            Hue::ALL.map(|hue| hue.colour(is_dark)).into_iter().chain([visuals.text_color(), visuals.weak_text_color()])
+        {
+            [visuals.panel_fill, visuals.extreme_bg_color, theme::backdrop(is_dark)]
+                .into_iter()
+                .for_each(|paper| check(ink, paper));
+        }
+    }
+}

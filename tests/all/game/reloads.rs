@@ -1,0 +1,71 @@
+//! Saving the level file while the game runs.
+
+use qgrid::game::Command;
+use qgrid::learn::{Field, Overrides, Value};
+
+use super::Game;
+use crate::support::CLASSIC;
+
+/// Saves by rename, as many editors do, and waits for the game to take it.
+fn save(game: &mut Game, text: &str) {
+    std::fs::rename(game.folder.write("level.tmp", text), game.folder.path("level.ron")).unwrap();
+    game.until("the reload", |scene| scene.stage.level.to_text() == text && scene.stage.error.is_none());
+}
+
+#[test]
+fn learning_goes_on_when_only_words_or_episodes_change() {
+    let mut game = Game::new(CLASSIC);
+    game.press("e e");
+    let before = game.run();
+    save(&mut game, &format!("// a note\n{}", CLASSIC.replace("Classic", "Mine").replace("1000", "50")));
+    assert!(game.run() == before && game.scene().title().starts_with("Mine - paused"));
+    assert_eq!(game.scene().stage.episodes, 50);
+}
+
+#[test]
+fn new_rules_or_settings_begin_afresh_and_keep_the_pause_and_the_speed() {
+    for (old, new) in [("S....", "S..#."), ("0.01", "0.5")] {
+        let mut game = Game::new(CLASSIC);
+        game.press("+ e e");
+        save(&mut game, &CLASSIC.replace(old, new));
+        let scene = game.scene();
+        assert_eq!((game.place(), scene.playback.is_running(), scene.playback.steps_a_second()), ((1, 0), false, 30));
+    }
+}
+
+#[test]
+fn a_reload_resumes_a_run_that_had_finished() {
+    let mut game = Game::new(&CLASSIC.replace("1000", "2"));
+    game.press("e e");
+    save(&mut game, &CLASSIC.replace("S....", "S..#."));
+    assert!(game.scene().playback.is_running());
+}
+
+#[test]
+fn a_flag_outlives_a_reload() {
+    let mut game = Game::with_flags(CLASSIC, Overrides(vec![(Field::named("alpha").unwrap(), Value::Real(0.7))]));
+    save(&mut game, &CLASSIC.replace("0.01", "0.5").replace("0.9", "0.8"));
+    assert_eq!((game.scene().settings.alpha, game.scene().settings.gamma), (0.7, 0.8));
+}
+
+#[test]
+fn a_broken_or_deleted_file_leaves_the_old_level_until_a_good_save() {
+    let mut game = Game::new(CLASSIC);
+    game.press("e");
+    let before = game.run();
+    game.folder.write("level.ron", CLASSIC.replace("S....", "S..?."));
+    game.until("the error", |scene| scene.stage.error.as_ref().is_some_and(|error| error.place == Some((4, 13))));
+    std::fs::remove_file(game.folder.path("level.ron")).unwrap();
+    game.until("word of the loss", |scene| scene.stage.error.as_ref().is_some_and(|error| error.place.is_none()));
+    save(&mut game, CLASSIC);
+    assert!(game.run() == before);
+}
+
+#[test]
+fn a_kept_table_stays_with_its_cells_on_a_wider_map() {
+    let mut game = Game::new(r#"(map: ["S.", ".G"])"#);
+    game.send(Command::KeepTable(true));
+    game.press("Down Right");
+    save(&mut game, r#"(map: ["S..", "..G"])"#);
+    assert_eq!([2, 3].map(|state| game.scene().q.values(state)[3]), [0.0, 10.0]);
+}

@@ -1,0 +1,21 @@
+//! Every test is in this one program, so that Bevy is linked once.
+
+mod support;
+
+mod algorithms;
+mod breakpoints;
+mod commands;
+mod compare;
+mod editing;
+mod faults;
+mod findings;
+mod history;
+mod level_files;
+mod manual;
+mod saved_runs;
+mod solver;
+mod textbook;
+mod world;
+
+#[cfg(feature = "gui")]
+mod game;
