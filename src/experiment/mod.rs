@@ -18,7 +18,7 @@ pub use statistics::Mean;
 pub use summary::{EpisodeSummary, Summary, results_table};
 pub use sweep::{Sweep, labels};
 
-use self::batch::{Batch, LANES};
+use self::batch::Batch;
 use crate::learn::Settings;
 use crate::solve::Budget;
 use crate::words::count;
@@ -66,7 +66,7 @@ impl Experiment {
     /// Runs it on the current rayon pool. `grading` is the budget for each run's greedy policy.
     /// `go_on` is told of episodes as they are done, and calls the work off by returning `false`.
     pub fn run(&self, grading: &Budget, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Option<Vec<Summary>> {
-        let batch_size = if self.runs < 16 { 1 } else { LANES as u64 * (self.runs / 32).clamp(1, 8) };
+        let batch_size = if self.runs < 16 { 1 } else { 2 * (self.runs / 32).clamp(1, 8) };
         let mut batches = (0..self.combinations.len()).flat_map(|index| {
             (0..self.runs)
                 .step_by(batch_size as usize)

@@ -81,7 +81,12 @@ impl Explorer {
         let draw = Draw::new(rng);
         let (best, luck) = (q.best(state), draw.slip());
         if let Some(temperature) = self.temperature {
-            return Choice { action: sample_softmax(q, state, temperature, draw), reason: Reason::Softmax, best, luck };
+            return Choice {
+                action: sample_softmax(q.values(state), temperature, draw),
+                reason: Reason::Softmax,
+                best,
+                luck,
+            };
         }
         let explores = self.explores.fires(draw.explore());
         let action = pick(select_unpredictable(explores, ActionSet::ALL, best), draw);
@@ -92,7 +97,7 @@ impl Explorer {
     #[inline(always)]
     pub fn chances(&self, q: &QTable, state: State) -> [f64; 4] {
         if let Some(temperature) = self.temperature {
-            return softmax(q, state, temperature);
+            return softmax(q.values(state), temperature);
         }
         let best = q.best(state);
         let greedy_share = (1.0 - self.epsilon) / best.len() as f64;
@@ -122,17 +127,17 @@ pub(super) fn pick(among: ActionSet, draw: Draw) -> Action {
     PICKS[draw.pick()][usize::from(among.bits() & 15)]
 }
 
-fn softmax(q: &QTable, state: State, temperature: f64) -> [f64; 4] {
+fn softmax(values: [f64; 4], temperature: f64) -> [f64; 4] {
     // Subtracting the largest value changes no chance, and keeps exp from overflowing.
-    let max = q.max(state);
-    let weights = q.values(state).map(|value| ((value - max) / temperature).exp());
+    let max = values.into_iter().fold(f64::NEG_INFINITY, f64::max);
+    let weights = values.map(|value| ((value - max) / temperature).exp());
     let total: f64 = weights.iter().sum();
     weights.map(|weight| weight / total)
 }
 
 #[cold]
-fn sample_softmax(q: &QTable, state: State, temperature: f64, draw: Draw) -> Action {
-    let [up, down, left, _] = softmax(q, state, temperature);
+fn sample_softmax(values: [f64; 4], temperature: f64, draw: Draw) -> Action {
+    let [up, down, left, _] = softmax(values, temperature);
     let passed = [up, up + down, up + down + left].into_iter().filter(|&edge| draw.fraction() >= edge);
     Action::from_index(passed.count())
 }

@@ -70,6 +70,12 @@ impl QTable {
         self.rows.len()
     }
 
+    /// Whether its tables have so many rows.
+    #[inline(always)]
+    pub(crate) fn has_rows(&self, rows: usize) -> bool {
+        self.rows.len() == rows && self.best.len() == rows
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         size_of_val(self.rows.as_slice()) + size_of_val(self.best.as_slice())
@@ -122,8 +128,12 @@ impl QTable {
             let (on, off) = (f64::from_bits(u64::MAX), 0.0);
             [[on, off, off, off], [off, on, off, off], [off, off, on, off], [off, off, off, on]]
         };
-        // Blending in registers: a vector load just after a store of one number would stall.
         let values = &mut self.rows[state].values;
+        // Where nothing slips, values settle to the last bit, and most updates then change nothing.
+        if values[action.index()].to_bits() == value.to_bits() {
+            return;
+        }
+        // Blending in registers: a vector load just after a store of one number would stall.
         *values = f64x4::from_array(PLACES[action.index()])
             .select(f64x4::splat(value), f64x4::from_array(*values))
             .to_array();

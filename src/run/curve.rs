@@ -61,6 +61,11 @@ impl Default for Curve {
 }
 
 impl Curve {
+    /// A curve of one bucket, for a run whose episodes are gathered elsewhere.
+    pub(super) fn of_totals() -> Self {
+        Self { width: u64::MAX, ..Self::default() }
+    }
+
     /// The buckets, oldest first.
     pub fn buckets(&self) -> impl DoubleEndedIterator<Item = Bucket> + Clone {
         self.full.iter().copied().chain((self.filling.episodes > 0).then_some(self.filling))
@@ -94,16 +99,18 @@ impl Curve {
     pub(super) fn push(&mut self, episode: Bucket) {
         self.filling = self.filling.merged(episode);
         if self.filling.episodes >= self.width {
-            self.seal();
+            // By value: a run whose address is never handed out can be kept in registers.
+            *self = std::mem::take(self).sealed();
         }
     }
 
     #[cold]
-    fn seal(&mut self) {
+    fn sealed(mut self) -> Self {
         self.full.push(std::mem::take(&mut self.filling));
         if self.full.len() >= MOST_BUCKETS {
             self.full = self.full.chunks_exact(2).map(|pair| pair[0].merged(pair[1])).collect();
             self.width *= 2;
         }
+        self
     }
 }

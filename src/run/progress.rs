@@ -54,6 +54,11 @@ impl Progress {
     /// How many episodes the recent figures cover.
     pub const RECENT: u64 = 50;
 
+    /// Progress whose curve keeps only the totals.
+    pub(crate) fn of_totals() -> Self {
+        Self { curve: Curve::of_totals(), ..Self::default() }
+    }
+
     /// Closed episodes, whether ended or cut.
     #[inline(always)]
     pub fn episodes(&self) -> u64 {
@@ -108,7 +113,10 @@ impl Progress {
     pub(super) fn count(&mut self, outcome: &Outcome) {
         self.episode_steps += 1;
         self.episode_reward += outcome.reward;
-        self.found_reward |= outcome.link.rewards();
+        if !self.found_reward && outcome.link.rewards() {
+            std::hint::cold_path();
+            self.found_reward = true;
+        }
     }
 
     #[inline(always)]

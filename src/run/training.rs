@@ -127,7 +127,7 @@ impl<O: Observer> Visitor for Training<'_, O> {
 
     fn visit<L: Learner>(self, learner: &mut L) -> bool {
         let Self { world, settings, q, rng, at, progress, until, observer } = self;
-        !until.is_reached(progress) && train_alone((world, settings, until), learner, q, (rng, at), progress, observer)
+        !until.is_reached(progress) && train_alone(world, (settings, until), learner, q, (rng, at), progress, observer)
     }
 }
 
@@ -152,6 +152,16 @@ impl<'a> Course<'a> {
     fn new(world: &'a World, settings: &'a Settings, until: Until) -> Self {
         let (step_limit, has_schedule) = (settings.step_limit(world.cells()), settings.has_schedule());
         Self { world, settings, step_limit, has_schedule, last_episode: until.episodes }
+    }
+
+    #[inline(always)]
+    fn lane(&self, q: &QTable, (rng, at): (&Generator, State), progress: &Progress) -> Lane {
+        // Knowing this, the compiler checks a state against one length and not against four.
+        assert!(
+            self.world.has_rows(self.world.cells()) && q.has_rows(self.world.cells()),
+            "the table is of another world"
+        );
+        Lane { rng: rng.clone(), at, rates: self.settings.rates(progress.episodes()) }
     }
 
     /// One step. Breaks after the last episode, or with `true` if the observer asks.
@@ -179,7 +189,8 @@ impl<'a> Course<'a> {
 // As separate arguments of a function of its own, the compiler knows that the parts do not overlap.
 #[inline(never)]
 fn train_alone(
-    (world, settings, until): (&World, &Settings, Until),
+    world: &World,
+    (settings, until): (&Settings, Until),
     learner: &mut impl Learner,
     q: &mut QTable,
     (rng, at): (&mut Generator, &mut State),
@@ -187,7 +198,7 @@ fn train_alone(
     observer: &mut impl Observer,
 ) -> bool {
     let course = Course::new(world, settings, until);
-    let mut lane = Lane { rng: rng.clone(), at: *at, rates: settings.rates(progress.episodes()) };
+    let mut lane = course.lane(q, (rng, *at), progress);
     let mut stopped = false;
     for _ in progress.steps()..until.steps {
         if let ControlFlow::Break(asked) = course.step(&mut lane, learner, q, progress, observer) {
@@ -199,30 +210,35 @@ fn train_alone(
     stopped
 }
 
-/// Trains runs that differ only in their seeds, a step of each in turn, until one of them gets there.
+/// Trains two runs that differ only in their seeds, a step of each in turn, until one of them gets there.
 ///
-/// A step is a chain of look-ups, each waiting for the last. With several chains the processor always has work.
+/// A step is a chain of look-ups, each waiting for the last. With two chains the processor always has work.
+pub(crate) fn train_abreast<L: Learner>(runs: [&mut Run<L>; 2], until: Until, observer: &mut impl Observer) {
+    let [Run { world, settings, q, learner, rng, at, progress }, other] = runs;
+    let rest = [(learner, rng, at), (&mut other.learner, &mut other.rng, &mut other.at)];
+    take_turns(world, (settings, until), q, &mut other.q, (progress, &mut other.progress), rest, observer);
+}
+
+// The tables are arguments of their own for the same reason as in `train_alone`.
 #[inline(never)]
-pub(crate) fn train_abreast<L: Learner, const N: usize>(
-    runs: &mut [Run<L>; N],
-    until: Until,
+fn take_turns<L: Learner>(
+    world: &World,
+    (settings, until): (&Settings, Until),
+    left_q: &mut QTable,
+    right_q: &mut QTable,
+    (left_progress, right_progress): (&mut Progress, &mut Progress),
+    [left, right]: [(&mut L, &mut Generator, &mut State); 2],
     observer: &mut impl Observer,
 ) {
-    let (world, settings) = (runs[0].world.clone(), runs[0].settings);
-    let course = Course::new(&world, &settings, until);
-    let mut lanes = runs.each_ref().map(|run| Lane {
-        rng: run.rng.clone(),
-        at: run.at,
-        rates: settings.rates(run.progress.episodes()),
-    });
-    'training: for _ in runs[0].progress.steps()..until.steps {
-        macro_rules! go { ($($i:literal)*) => { $( if $i < N { let (run, lane) = (&mut runs[$i % N], &mut lanes[$i % N]);
-            if course.step(lane, &mut run.learner, &mut run.q, &mut run.progress, observer).is_break() {
-                break 'training;
-            } } )* } }
-        go!(0 1 2 3);
+    let course = Course::new(world, settings, until);
+    let mut left_lane = course.lane(left_q, (left.1, *left.2), left_progress);
+    let mut right_lane = course.lane(right_q, (right.1, *right.2), right_progress);
+    for _ in left_progress.steps()..until.steps {
+        if course.step(&mut left_lane, left.0, left_q, left_progress, observer).is_break()
+            || course.step(&mut right_lane, right.0, right_q, right_progress, observer).is_break()
+        {
+            break;
+        }
     }
-    for (run, lane) in runs.iter_mut().zip(lanes) {
-        (run.rng, run.at) = (lane.rng, lane.at);
-    }
+    (*left.1, *left.2, *right.1, *right.2) = (left_lane.rng, left_lane.at, right_lane.rng, right_lane.at);
 }

@@ -55,7 +55,7 @@ pub(super) fn compile(rules: &Rules) -> World {
         })
         .unzip();
     let turns = Slip::turns(rules.slip);
-    let slips = [1, 2, 3].map(|least| Chance::new(turns[least..].iter().sum()));
+    let slips = (turns[0] < 1.0).then(|| [1, 2, 3].map(|least| Chance::new(turns[least..].iter().sum())));
     let has_ending = tiles.iter().any(|(tile, _)| tile.effect == Some(Effect::End));
     let (rules, turns, live, predecessors) = (rules.clone(), Turns::new(turns), Vec::new(), Default::default());
     let mut world =

@@ -30,14 +30,15 @@ pub struct World {
     /// make two thousand links, not a million.
     hubs: Vec<Vec<u32>>,
     pub(crate) turns: Turns,
-    /// The chance of a turn of at least 1, 2 and 3.
-    slips: [Chance; 3],
+    /// The chance of a turn of at least 1, 2 and 3, if anything slips.
+    slips: Option<[Chance; 3]>,
     roles: Vec<Role>,
     /// Whether the agent can ever take a step from each cell, or pass through each hub.
     live: Vec<bool>,
     has_ending: bool,
-    /// Only searches need it, so a world that is only trained on never pays for it.
-    predecessors: OnceLock<Predecessors>,
+    /// Only searches need it, so a world that is only trained on never pays for it. It is boxed so that the
+    /// compiler may take the rest for constant.
+    predecessors: Box<OnceLock<Predecessors>>,
 }
 
 /// Where a move leads and what kind of move it is, in 32 bits.
@@ -106,7 +107,7 @@ impl World {
     /// Takes a step. `luck` decides the slip; `rng` is only drawn from to pick among several starts or targets.
     #[inline(always)]
     pub fn step(&self, state: State, action: Action, luck: Luck, rng: &mut Generator) -> Outcome {
-        let turn = self.slips.iter().map(|slip| usize::from(slip.fires(luck))).sum();
+        let turn = self.slips.map_or(0, |slips| slips.map(|slip| usize::from(slip.fires(luck))).iter().sum());
         let direction = action.turned(turn);
         let link = self.link(state, direction);
         let next = if link.0 & Link::TO_HUB == 0 { link.node() } else { draw(self.hub(link.node()), rng) };
@@ -212,6 +213,12 @@ impl World {
         self.turns.chance(action, direction)
     }
 
+    /// Whether its tables have so many rows.
+    #[inline(always)]
+    pub(crate) fn has_rows(&self, rows: usize) -> bool {
+        self.links.len() == rows && self.rewards.len() == rows
+    }
+
     /// The number of cells and hubs.
     pub(crate) fn nodes(&self) -> usize {
         self.cells() + self.hubs.len()
@@ -236,5 +243,10 @@ impl World {
 
 #[inline(always)]
 fn draw(cells: &[u32], rng: &mut Generator) -> State {
-    cells[rng.random_range(0..cells.len())] as State
+    std::hint::cold_path();
+    // Lending out a copy lets the run's own generator stay in registers.
+    let mut lent = rng.clone();
+    let cell = cells[lent.random_range(0..cells.len())];
+    *rng = lent;
+    cell as State
 }

@@ -1,7 +1,7 @@
 //! The panels, read and clicked as a screen reader would.
 
-use bevy_egui::egui::{self, Color32, Rgba};
 use bevy_egui::egui::accesskit::Role;
+use bevy_egui::egui::{self, Color32, Rgba};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use qgrid::game::Command;
