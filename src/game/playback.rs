@@ -49,7 +49,7 @@ pub struct Playback {
     owed: f64,
     watch: Option<Watch>,
     /// What full speed took of the last frame.
-    busy: Duration,
+    pub busy: Duration,
 }
 
 impl Default for Playback {

@@ -22,14 +22,15 @@ use crate::files::Output;
 use crate::game::{self, Launch};
 
 /// Why the window did not do its job.
+#[derive(Debug)]
 pub enum WindowError {
     /// There can be no window here. Says why, and what to install.
     Unavailable(String),
     Failed(String),
 }
 
-/// Opens the window and runs it until it is closed, or with `picture`, until that is taken.
-pub fn run(launch: Launch, picture: Option<Output>) -> Result<(), WindowError> {
+/// The game with its window, ready to run.
+pub fn app(launch: Launch) -> Result<App, WindowError> {
     let mut app = App::new();
     add_engine(&mut app).map_err(WindowError::Unavailable)?;
     window::connect_waker(&mut app);
@@ -42,6 +43,12 @@ pub fn run(launch: Launch, picture: Option<Output>) -> Result<(), WindowError> {
         board::plugin,
         picture::plugin,
     ));
+    Ok(app)
+}
+
+/// Opens the window and runs it until it is closed, or with `picture`, until that is taken.
+pub fn run(launch: Launch, picture: Option<Output>) -> Result<(), WindowError> {
+    let mut app = app(launch)?;
     let failure = picture.map(|output| picture::take_when_trained(app.world_mut(), output));
     let exit = app.run();
     match failure

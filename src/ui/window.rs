@@ -1,6 +1,7 @@
 //! The window itself: the engine's set-up, the title, and sleeping when nothing moves.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bevy::app::PluginGroupBuilder;
@@ -8,7 +9,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::window::{RequestRedraw, WindowCloseRequested};
+use bevy::window::{RequestRedraw, WindowCloseRequested, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{
     EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
@@ -32,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         )
         .add_systems(Update, (open_dropped_files, ask_to_close).chain().in_set(Frame::Input))
         .add_systems(EguiPrimaryContextPass, draw_panels)
-        .add_systems(Last, (set_title, stay_awake));
+        .add_systems(Last, (set_title, note_wake_ups, stay_awake).chain());
 }
 
 pub(super) fn engine() -> PluginGroupBuilder {
@@ -46,9 +47,16 @@ pub(super) fn engine() -> PluginGroupBuilder {
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
 }
 
+/// Whether work in the background has asked for a frame.
+#[derive(Resource)]
+struct Woken(Arc<AtomicBool>);
+
 pub(super) fn connect_waker(app: &mut App) {
+    let woken = Arc::new(AtomicBool::new(false));
+    app.insert_resource(Woken(woken.clone()));
     let proxy = std::sync::Mutex::new((**app.world().resource::<EventLoopProxyWrapper>()).clone());
     app.insert_resource(Waker(Arc::new(move || {
+        woken.store(true, Ordering::Relaxed);
         // It fails only when the window has closed.
         let _ = proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp));
     })));
@@ -102,12 +110,17 @@ fn set_title(world: &mut World) {
     }
 }
 
+fn note_wake_ups(woken: Res<Woken>, mut events: MessageReader<WindowEvent>, mut screen: ResMut<Screen>) {
+    screen.wants_frame |= (events.read().count() > 0) | woken.0.swap(false, Ordering::Relaxed);
+}
+
+/// Whatever wakes the window gets some frames more: a panel finds its height, a new glyph reaches the screen and a
+/// title reaches the window only in the frames after the change.
 fn stay_awake(world: &mut World, mut frames_owed: Local<u32>) {
     let is_busy = Scene::new(world).is_moving() || !world.resource::<Inbox>().is_empty();
     let is_unfinished = std::mem::take(&mut world.resource_mut::<Screen>().wants_frame);
-    // A title reaches the window, and a sprite the screen, a frame after it is set.
     let has_news = world.query::<Ref<Window>>().iter(world).any(|window| window.is_changed());
-    *frames_owed = if is_busy || is_unfinished || has_news { 2 } else { frames_owed.saturating_sub(1) };
+    *frames_owed = if is_busy || is_unfinished || has_news { 3 } else { frames_owed.saturating_sub(1) };
     if *frames_owed > 0 {
         world.write_message(RequestRedraw);
     }

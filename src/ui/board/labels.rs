@@ -6,7 +6,7 @@ use super::faces::{Faces, Numbers};
 use crate::game::Mode;
 use crate::grid::{Action, ActionSet, State};
 use crate::learn::{Basis, Cause};
-use crate::level::{Effect, Role, Tile};
+use crate::level::{Effect, Tile};
 use crate::ui::panels::Cx;
 use crate::ui::screen::View;
 use crate::ui::theme::{self, Hue};
@@ -114,7 +114,10 @@ pub(super) fn paint(painter: &Painter, faces: &Faces, cx: &Cx) {
             Numbers::None | Numbers::Untried => {}
         }
         let paid = spotlight.reward.filter(|paid| paid.0 == state).map(|paid| paid.1);
-        paint_tile(painter, faces, (state, rect), matches!(numbers, Numbers::None), paid, size);
+        let (is_bare, small) = (matches!(numbers, Numbers::None), (size - 1.0).max(10.0));
+        let is_top_taken = matches!(numbers, Numbers::One(_)) || (!is_bare && viewport.cell < SMALLEST_CELL_WITH_FOUR);
+        paint_signs(painter, faces, (state, rect), is_top_taken, small);
+        paint_reward(painter, rect, (faces.tile(state).0.reward, paid), is_bare, small);
     }
 }
 
@@ -148,43 +151,33 @@ pub(super) fn signed(reward: f64) -> String {
     if reward > 0.0 { format!("+{}", number(reward)) } else { number(reward) }
 }
 
-/// What a tile does: in the corners of a cell that has numbers, and in the open on one that has none.
-fn paint_tile(
-    painter: &Painter,
-    faces: &Faces,
-    (state, rect): (State, Rect),
-    is_bare: bool,
-    paid: Option<f64>,
-    size: f32,
-) {
-    let ((tile, role), symbol) = (faces.tile(state), faces.rules.map[state]);
-    let Tile { reward, effect, start, .. } = tile;
-    let (corners, small) = (rect.shrink2(vec2(4.0, 2.0)), (size - 1.0).max(10.0));
-    let corner = |anchor: Align2, text: String, colour: Color32| {
-        write(painter, anchor.pos_in_rect(&corners), anchor, text, theme::bold(small), colour)
-    };
-    if role == Role::Wall {
-        return;
+/// What a tile does, in signs that keep clear of the cell's numbers.
+fn paint_signs(painter: &Painter, faces: &Faces, (state, rect): (State, Rect), is_top_taken: bool, size: f32) {
+    let ((Tile { effect, start, .. }, _), symbol) = (faces.tile(state), faces.rules.map[state]);
+    let is_linked = matches!(effect, Some(Effect::Teleport(_))) || faces.is_target(symbol);
+    let letter = is_linked.then(|| (printable(&symbol.to_string()), Hue::Value.on_board()));
+    let wind =
+        faces.rules.wind_at(state).map(|(way, strength)| format!("{}{strength}", ['⇑', '⇓', '⇐', '⇒'][way.index()]));
+    let signs = [
+        (Align2::LEFT_BOTTOM, start.then(|| ("S".into(), theme::INK))),
+        (Align2::LEFT_TOP, letter.or((effect == Some(Effect::Restart)).then(|| ("↺".into(), theme::INK)))),
+        (Align2::RIGHT_TOP, wind.map(|wind| (wind, Hue::Next.on_board()))),
+    ];
+    let mut room = rect.shrink2(vec2(4.0, 2.0));
+    for (corner, (text, colour)) in signs.into_iter().filter_map(|(corner, sign)| Some((corner, sign?))) {
+        let anchor = if is_top_taken { Align2::LEFT_BOTTOM } else { corner };
+        let written = painter.text(anchor.pos_in_rect(&room), anchor, text, theme::bold(size), colour);
+        if is_top_taken {
+            room.min.x = written.right() + 2.0;
+        }
     }
-    let is_teleport = matches!(effect, Some(Effect::Teleport(_)));
-    if is_teleport || faces.is_target(symbol) {
-        corner(Align2::LEFT_TOP, printable(&symbol.to_string()), Hue::Value.on_board());
-    } else if effect == Some(Effect::Restart) {
-        corner(Align2::LEFT_TOP, "↺".into(), theme::INK);
-    }
-    if let Some((direction, strength)) = faces.rules.wind_at(state) {
-        corner(
-            Align2::RIGHT_TOP,
-            format!("{}{strength}", ['⇑', '⇓', '⇐', '⇒'][direction.index()]),
-            Hue::Next.on_board(),
-        );
-    }
-    if start {
-        corner(Align2::LEFT_BOTTOM, "S".into(), theme::INK);
-    }
+}
+
+/// What a tile pays, or what the latest step was paid there: in the open on a cell with no numbers, else in a corner.
+fn paint_reward(painter: &Painter, rect: Rect, (reward, paid): (Option<f64>, Option<f64>), is_bare: bool, size: f32) {
     let (anchor, size) =
-        if is_bare { (Align2::CENTER_BOTTOM, (size * 1.15).floor()) } else { (Align2::RIGHT_BOTTOM, small) };
-    let at = anchor.pos_in_rect(&corners.shrink(1.0));
+        if is_bare { (Align2::CENTER_BOTTOM, (size * 1.25).floor()) } else { (Align2::RIGHT_BOTTOM, size) };
+    let at = anchor.pos_in_rect(&rect.shrink2(vec2(5.0, 3.0)));
     match (paid, reward) {
         (Some(paid), _) if is_bare => plate(painter, at, anchor, signed(paid), size, (Hue::Reward, 2.0)),
         // Astride the corner, where four cells have no number.

@@ -1,6 +1,6 @@
 //! The key below the board. It lists only what is on it.
 
-use bevy_egui::egui::{Color32, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Color32, FontId, Label, Rect, RichText, Sense, TextFormat, Ui, text::LayoutJob, vec2};
 
 use crate::game::Mode;
 use crate::learn::Learner;
@@ -36,8 +36,9 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         let marks = (is_learning && !inner.mark_means.is_empty(), "•", Hue::Note.on(ui), inner.mark_means);
         for (_, sign, colour, meaning) in entries.into_iter().chain([marks]).filter(|entry| entry.0) {
             ui.add_space(7.0);
-            ui.label(RichText::new(sign).font(theme::bold(13.0)).color(colour));
-            ui.label(RichText::new(meaning.replace(' ', "\u{a0}")).small());
+            let mut entry = LayoutJob::single_section(sign.into(), TextFormat::simple(theme::bold(13.0), colour));
+            entry.append(meaning, 3.0, TextFormat::simple(FontId::proportional(12.0), text));
+            ui.add(Label::new(entry).extend());
         }
     });
 }
@@ -45,7 +46,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
 fn colour_scale(ui: &mut Ui, largest: f64, is_counts: bool) {
     const BANDS: u8 = 40;
     let end = |ui: &mut Ui, value: f64| {
-        ui.add_sized(vec2(46.0, 14.0), bevy_egui::egui::Label::new(RichText::new(significant(value, 3)).small()))
+        ui.add_sized(vec2(46.0, 14.0), Label::new(RichText::new(significant(value, 3)).small()))
     };
     end(ui, if is_counts { 0.0 } else { -largest });
     let (rect, response) = ui.allocate_exact_size(vec2(2.0 * f32::from(BANDS), 12.0), Sense::hover());

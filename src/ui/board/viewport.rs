@@ -59,7 +59,7 @@ impl Viewport {
     }
 
     /// Zooms about a point, then drags the board along.
-    pub(super) fn adjust(&mut self, factor: f32, about: Pos2, drag: Vec2) {
+    pub fn adjust(&mut self, factor: f32, about: Pos2, drag: Vec2) {
         let Some(area) = self.area else { return };
         let (side, middle) = self.chosen.unwrap_or((self.fitted, self.extent() / 2.0));
         let zoomed = (side * factor).clamp(self.fitted / 2.0, LARGEST_CELL);
