@@ -171,7 +171,14 @@ impl ActionSet {
     /// How many actions the set holds.
     #[inline(always)]
     pub fn len(self) -> usize {
-        self.0.count_ones() as usize
+        // A table in one number: without a `popcnt` instruction, counting bits takes a dozen.
+        (0x4332_3221_3221_2110_u64 >> (4 * (self.0 & 15)) & 7) as usize
+    }
+
+    /// The chance of each, if one is drawn.
+    #[inline(always)]
+    pub(crate) fn share(self) -> f64 {
+        [0.0, 1.0, 0.5, 1.0 / 3.0, 0.25][self.len().min(4)]
     }
 
     /// Whether it holds none.

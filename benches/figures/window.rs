@@ -84,6 +84,7 @@ fn acts(folder: &std::path::Path) -> VecDeque<Act> {
     let (run_or_pause, full_speed) = (Command::Transport(Transport::RunOrPause), Command::FullSpeed);
     let full_seconds = std::env::var("FULL_SPEED_SECONDS").map_or(5.0, |seconds| seconds.parse().unwrap());
     add("first frames", None, once(vec![]));
+    add("settling", Some(3.0), once(vec![]));
     add("paused", Some(10.0), once(vec![]));
     for (side, slip) in [(5, 0.0), (100, 0.2), (1000, 0.0)] {
         add(&format!("{side} × {side}, slip {slip}: opened and solved"), None, open(write(side, slip)));
@@ -130,6 +131,12 @@ pub fn run() {
 fn begin_frame(world: &mut World) {
     world.resource_scope(|world, script: Mut<Script>| {
         let Script { acts, frame_began, own_times, .. } = script.into_inner();
+        // Drawing in software takes every core. Waiting for it keeps that out of the frame's own time.
+        let playback = Scene::new(world).playback;
+        if playback.is_drawing_slow && !playback.is_full_speed && acts.front().is_some_and(|act| act.seconds.is_some())
+        {
+            std::thread::sleep(Duration::from_millis(60));
+        }
         *frame_began = Instant::now();
         let Some(act) = acts.front_mut() else { return };
         (act.action)(world, own_times.len());

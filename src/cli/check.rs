@@ -48,7 +48,7 @@ fn examine(path: &Path) -> Result<Vec<Finding>, Failure> {
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        let results: Vec<_> = self.levels.par_iter().map(|path| examine(path)).collect();
+        let results: Vec<_> = terminal::spin("checking", || self.levels.par_iter().map(|path| examine(path)).collect());
         let mut report = Report::default();
         for (path, result) in self.levels.iter().zip(results) {
             let file = path.to_string_lossy().into_owned();

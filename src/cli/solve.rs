@@ -65,11 +65,11 @@ impl Solve {
         let (gamma, budget) = (self.gamma.unwrap_or(level.settings.gamma), &mut Budget::unlimited());
         match self.policy {
             Policy::Optimal => {
-                let solution = solve::solve(&world, gamma, budget)?;
+                let solution = terminal::spin("solving", || solve::solve(&world, gamma, budget))?;
                 self.report(&level.name, &solution.values, &|state| solution.action(state))?;
             }
             Policy::Uniform => {
-                let values = solve::evaluate(&world, gamma, |_| [0.25; 4], budget)?;
+                let values = terminal::spin("solving", || solve::evaluate(&world, gamma, |_| [0.25; 4], budget))?;
                 self.report(&level.name, &values, &|state| values.greedy(state).first())?;
             }
         }

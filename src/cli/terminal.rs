@@ -82,6 +82,15 @@ impl Progress {
     }
 }
 
+/// Does work whose length is not known beforehand, under a spinner.
+pub(super) fn spin<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(doing);
+    spinner.enable_steady_tick(Duration::from_millis(150));
+    let done = work();
+    spinner.finish_and_clear();
+    done
+}
+
 /// Prints the map, with `entry` in place of each cell that the agent can take a step from.
 pub(super) fn map(out: &mut dyn Write, world: &World, entry: impl Fn(State) -> String) -> io::Result<()> {
     let size = world.size();

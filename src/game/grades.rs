@@ -16,6 +16,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// About a second: the most that one sample may cost.
 const GRADING: u64 = 1_000_000_000;
+const MOST_CELLS_GRADED_FREELY: usize = 2_500;
 
 /// The greedy policy's value at some episodes: each one at first, then fewer as the run grows.
 #[derive(Default)]
@@ -24,6 +25,7 @@ pub struct Grades {
     waiting: Vec<(u64, Vec<ActionSet>)>,
     task: Option<Task<Vec<(u64, Grade)>>>,
     next_episode: u64,
+    next_step: u64,
     gamma: f64,
 }
 
@@ -47,6 +49,11 @@ impl Grades {
             return;
         }
         self.next_episode = episode + 1 + episode / 50;
+        // On a large map a grade costs as much as some steps a cell, and must not take full speed's processor.
+        if parts.q.states() > MOST_CELLS_GRADED_FREELY && episode > 0 && parts.progress.steps() < self.next_step {
+            return;
+        }
+        self.next_step = parts.progress.steps() + 100 * parts.q.states() as u64;
         if self.waiting.len() > 200_000 / parts.q.states() {
             // Grading has fallen behind, so every second sample goes.
             self.waiting = std::mem::take(&mut self.waiting).into_iter().skip(1).step_by(2).collect();
@@ -57,7 +64,7 @@ impl Grades {
     pub(super) fn forget_after(&mut self, episode: u64) {
         self.by_episode.retain(|sample| sample.0 <= episode);
         self.waiting.retain(|sample| sample.0 <= episode);
-        (self.task, self.next_episode) = (None, episode + 1);
+        (self.task, self.next_episode, self.next_step) = (None, episode + 1, 0);
     }
 }
 

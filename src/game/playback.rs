@@ -44,6 +44,8 @@ pub struct Playback {
     pub breakpoints: Breakpoints,
     /// Steps a second, as measured.
     pub rate: f64,
+    /// Whether there is no graphics card. Frames are then long anyway, and full speed takes more of each.
+    pub is_drawing_slow: bool,
     speed: usize,
     /// Steps that are due, or if negative, a wait.
     owed: f64,
@@ -61,6 +63,7 @@ impl Default for Playback {
             seek: None,
             breakpoints,
             rate: 0.0,
+            is_drawing_slow: false,
             speed: 4,
             owed: 0.0,
             watch: None,
@@ -139,8 +142,7 @@ fn play(world: &mut World) {
     let (began, elapsed) = (Instant::now(), world.resource::<Time>().delta());
     let (mode, is_demo) = (*world.resource::<Mode>(), world.resource::<Demo>().is_playing());
     let mut playback = world.resource_mut::<Playback>();
-    // Where drawing is slow, a fixed budget would leave most of the time to it.
-    let deadline = began + (elapsed.saturating_sub(playback.busy) * 2).clamp(FRAME_BUDGET, 3 * FRAME_BUDGET);
+    let deadline = began + if playback.is_drawing_slow { 5 * FRAME_BUDGET } else { FRAME_BUDGET };
     if playback.is_running() || is_demo {
         let speed = if is_demo { playback.steps_a_second().min(8) } else { playback.steps_a_second() };
         // The first frame after a pause is told of all the time asleep.

@@ -100,7 +100,7 @@ impl Explorer {
             return softmax(q.values(state), temperature);
         }
         let best = q.best(state);
-        let greedy_share = (1.0 - self.epsilon) / best.len() as f64;
+        let greedy_share = (1.0 - self.epsilon) * best.share();
         Action::ALL.map(|action| self.epsilon / 4.0 + select_unpredictable(best.contains(action), greedy_share, 0.0))
     }
 }

@@ -10,6 +10,7 @@ mod evaluate;
 mod optimal;
 mod planner;
 mod sure;
+mod wave;
 
 use std::sync::Arc;
 
@@ -143,7 +144,7 @@ pub(crate) fn chance_of_ending(
 /// The chances of a policy that shares evenly among some actions.
 #[inline]
 pub fn evenly(actions: ActionSet) -> [f64; 4] {
-    Action::ALL.map(|action| if actions.contains(action) { 1.0 / actions.len() as f64 } else { 0.0 })
+    Action::ALL.map(|action| if actions.contains(action) { actions.share() } else { 0.0 })
 }
 
 /// How good it is to always take a best action of some Q-table, with ties shared evenly.

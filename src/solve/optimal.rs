@@ -4,18 +4,20 @@
 //! exactly; and when no action improves on that, it is the best. An action is replaced only by a strictly better one,
 //! so at γ 1 a free loop that merely ties with the way out never takes its place.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::bellman::{Bellman, largest, tied_for_best};
 use super::evaluate::evaluate;
 use super::sure::{prune, way_out};
-use super::{Budget, Exhausted, evenly};
+use super::{Budget, Exhausted, evenly, wave};
 use crate::grid::{Action, ActionSet, State};
 use crate::world::Link;
 
 /// A gain below this share of a value is rounding.
 const ROUNDING: f64 = 1e-13;
+/// On a map of more cells, sweeps that have settled are taken as they are. Their error is at most `ROUNDING` of the
+/// largest value for each step of an episode.
+const ALWAYS_EVALUATE: usize = 20_000;
 
 pub(super) struct Optimum {
     pub values: Vec<f64>,
@@ -35,12 +37,9 @@ struct Search<'a> {
 pub(super) fn optimise(bellman: &Bellman, budget: &mut Budget) -> Result<Optimum, Exhausted> {
     let world = bellman.world;
     budget.spend(world.nodes() * 400)?;
-    let search = if bellman.gamma < 1.0 { discounted(bellman, budget)? } else { undiscounted(bellman, budget)? };
-    let Search { mut values, policy, culprit, .. } = search;
-    world
-        .live_nodes()
-        .filter(|&node| node >= world.cells())
-        .for_each(|hub| values[hub] = bellman.hub_value(hub, &values));
+    let mut search = if bellman.gamma < 1.0 { discounted(bellman, budget)? } else { undiscounted(bellman, budget)? };
+    search.average_hubs();
+    let Search { values, policy, culprit, .. } = search;
 
     let mut best = vec![ActionSet::NONE; world.cells()];
     world.live_states().for_each(|state| best[state] = tied_for_best(bellman.action_values(state, &values)));
@@ -94,24 +93,34 @@ fn undiscounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Sea
     prune(bellman, &mut free_loops, &vec![false; world.cells()]);
     let may_stop: Vec<bool> = (0..world.cells()).map(|state| gains(state) || !free_loops[state].is_empty()).collect();
 
-    let mut search = Search::new(bellman, f64::NEG_INFINITY, None);
-    search.policy = way_out(bellman, vec![ActionSet::ALL; world.cells()], &may_stop, budget)?;
-    search.evaluate(budget)?;
-    let mut doomed = Vec::new();
-    for state in world.live_states() {
-        if gains(state) {
+    let way_out = way_out(bellman, vec![ActionSet::ALL; world.cells()], &may_stop, budget)?;
+    let mut doomed: Vec<State> = world.live_states().filter(|&s| !may_stop[s] && way_out[s].is_none()).collect();
+    let starting_from = |values: Vec<f64>| {
+        let mut search = Search { bellman, values, policy: way_out.clone(), culprit: None };
+        for state in world.live_states().filter(|&state| gains(state)) {
             (search.values[state], search.policy[state]) = (f64::INFINITY, gaining.policy[state]);
-        } else if !may_stop[state] && search.policy[state].is_none() {
-            // No policy is sure to get out, and stopping is no choice here.
-            (search.values[state], search.policy[state]) = (f64::NEG_INFINITY, Some(Action::Up));
-            doomed.push(state);
         }
-    }
-    for hub in world.live_nodes().filter(|&node| node >= world.cells()) {
-        search.values[hub] = bellman.hub_value(hub, &search.values);
-    }
-    search.improve(usize::MAX, budget)?;
+        // No policy is sure to get out from these, and stopping is no choice there.
+        for &state in &doomed {
+            (search.values[state], search.policy[state]) = (f64::NEG_INFINITY, Some(Action::Up));
+        }
+        search.average_hubs();
+        search
+    };
 
+    // The values of the way out are a sure start, but costly on a large map. A low guess does as well if sweeps then
+    // raise every cell above it.
+    let largest_reward = world.live_states().flat_map(|state| bellman.rewards(state)).map(f64::abs).fold(0.0, f64::max);
+    let guess = -10.0 * world.cells().isqrt() as f64 * largest_reward;
+    let guesses = (0..world.nodes()).map(|node| if may_stop.get(node) == Some(&true) { 0.0 } else { guess });
+    let mut search = starting_from(guesses.collect());
+    let is_solved = world.cells() > ALWAYS_EVALUATE
+        && search.settles(usize::MAX, budget)?
+        && world.live_states().all(|state| search.values[state] != guess);
+    if !is_solved {
+        search = starting_from(exact_values(bellman, &way_out, budget)?.0);
+        search.improve(usize::MAX, budget)?;
+    }
     for state in world.live_states() {
         search.policy[state].get_or_insert(free_loops[state].first());
     }
@@ -130,52 +139,23 @@ impl<'a> Search<'a> {
         Self { bellman, values: vec![value; world.nodes()], policy: vec![action; world.cells()], culprit: None }
     }
 
-    /// Raises the values until they are the best. The first round makes at most `first_sweeps` sweeps.
-    fn improve(&mut self, first_sweeps: usize, budget: &mut Budget) -> Result<(), Exhausted> {
-        let world = self.bellman.world;
-        // About what an exact evaluation costs.
-        let most_sweeps = if self.bellman.turns.chances[0] < 1.0 { 30 + 3 * world.cells().isqrt() } else { 1 };
-        let mut sweeps = first_sweeps.min(most_sweeps);
-        let mut order: Vec<u32> = world.live_nodes().map(|node| node as u32).collect();
-        while self.spread_gains(budget)? {
-            let mut is_settled = false;
-            for sweep in 0..sweeps {
-                if sweeps > 1 && [0, 4, 16, 64, 256].contains(&sweep) {
-                    self.sort_highest_first(&mut order);
-                }
-                budget.spend(order.len() * 12)?;
-                is_settled = !order.iter().fold(false, |raised, &node| self.back_up(node as usize) | raised);
-                if is_settled {
-                    break;
-                }
-            }
-            if is_settled && world.cells() > 2_500 && self.error_bound() < 2e-9 {
-                break;
-            }
+    /// Raises the values until they are the best. The first round does the work of at most `sweeps` sweeps.
+    fn improve(&mut self, mut sweeps: usize, budget: &mut Budget) -> Result<(), Exhausted> {
+        while self.spread_gains(budget)? && !self.settles(sweeps, budget)? {
             self.evaluate(budget)?;
-            sweeps = (sweeps * 4).min(most_sweeps);
+            sweeps = sweeps.saturating_mul(4);
         }
         Ok(())
     }
 
-    /// The agent moves towards higher values, so those are best updated first. A large map is taken a square at a
-    /// time, the highest square first, so that a sweep stays in the processor's cache.
-    fn sort_highest_first(&self, order: &mut [u32]) {
-        let (width, side) = (self.bellman.world.size().width, if order.len() > 40_000 { 32 } else { usize::MAX });
-        let square_of = |node: u32| node as usize / width / side * width + node as usize % width / side;
-        let mut heights = vec![f64::NEG_INFINITY; self.values.len()];
-        order
-            .iter()
-            .for_each(|&node| heights[square_of(node)] = heights[square_of(node)].max(self.values[node as usize]));
-        order.sort_by_cached_key(|&node| {
-            Reverse((sortable(heights[square_of(node)]), square_of(node) as u32, sortable(self.values[node as usize])))
-        });
-    }
-
-    /// How far values can be from the truth when no backup raises them.
-    fn error_bound(&self) -> f64 {
-        let largest = self.bellman.world.live_states().map(|state| self.values[state].abs()).fold(0.0, f64::max);
-        ROUNDING * largest / (1.0 - self.bellman.gamma)
+    /// Sweeps a slippery map. Returns whether that made an exact evaluation needless.
+    fn settles(&mut self, sweeps: usize, budget: &mut Budget) -> Result<bool, Exhausted> {
+        let world = self.bellman.world;
+        // About what an exact evaluation costs.
+        let most_backups = sweeps.min(30 + 2 * world.cells().isqrt()) * world.cells();
+        Ok(self.bellman.turns.chances[0] < 1.0
+            && wave::sweep(world, most_backups, budget, |node| self.back_up(node))?
+            && world.cells() > ALWAYS_EVALUATE)
     }
 
     /// V(s) ← max Q(s, ·), if that is a gain.
@@ -191,8 +171,14 @@ impl<'a> Search<'a> {
         let action_values = self.bellman.action_values(node, &self.values);
         let new = largest(action_values);
         if is_gain(new) {
-            self.values[node] = new;
-            self.policy[node] = Some(ActionSet::matching(|action| action_values[action.index()] == new).first());
+            let action = ActionSet::matching(|action| action_values[action.index()] == new).first();
+            // Where the action may leave the agent in place, the gain comes round again. Summing that series saves
+            // many backups, unless it is so long that it would magnify rounding.
+            let Bellman { world, gamma, turns, .. } = self.bellman;
+            let again = gamma * world.directions_to(node, node).iter().map(|to| turns.chance(action, to)).sum::<f64>();
+            let is_series = again > 0.0 && again < 0.95 && old.is_finite();
+            self.values[node] = if is_series { old + (new - old) / (1.0 - again) } else { new };
+            self.policy[node] = Some(action);
         }
         is_gain(new)
     }
@@ -222,13 +208,28 @@ impl<'a> Search<'a> {
         Ok(any_gain)
     }
 
+    fn average_hubs(&mut self) {
+        let world = self.bellman.world;
+        for hub in world.live_nodes().filter(|&node| node >= world.cells()) {
+            self.values[hub] = self.bellman.hub_value(hub, &self.values);
+        }
+    }
+
     fn evaluate(&mut self, budget: &mut Budget) -> Result<(), Exhausted> {
-        let policy = |state: State| evenly(self.policy[state].map_or(ActionSet::NONE, ActionSet::only));
-        let (exact, culprit) = evaluate(self.bellman, &policy, self.bellman.world.live_nodes(), budget)?;
+        let (exact, culprit) = exact_values(self.bellman, &self.policy, budget)?;
         self.culprit = self.culprit.or(culprit.filter(|&state| exact[state] == f64::INFINITY));
         self.values.iter_mut().zip(exact).for_each(|(value, exact)| *value = value.max(exact));
         Ok(())
     }
+}
+
+fn exact_values(
+    bellman: &Bellman,
+    policy: &[Option<Action>],
+    budget: &mut Budget,
+) -> Result<(Vec<f64>, Option<State>), Exhausted> {
+    let chances = |state: State| evenly(policy[state].map_or(ActionSet::NONE, ActionSet::only));
+    evaluate(bellman, &chances, bellman.world.live_nodes(), budget)
 }
 
 /// An integer that sorts as the float does.

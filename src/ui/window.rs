@@ -9,6 +9,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{RequestRedraw, WindowCloseRequested, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{
@@ -19,6 +20,7 @@ use super::scene::Scene;
 use super::screen::Screen;
 use super::{layout, theme};
 use crate::game::documents::FileCommand;
+use crate::game::playback::Playback;
 use crate::game::task::Waker;
 use crate::game::{Command, Frame, Inbox};
 
@@ -26,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.add_plugins(EguiPlugin::default())
         .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
-        .add_systems(Startup, spawn_camera)
+        .add_systems(Startup, (spawn_camera, notice_software_drawing))
         .add_systems(
             PreUpdate,
             filter_egui_input.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
@@ -65,6 +67,11 @@ pub(super) fn connect_waker(app: &mut App) {
 fn spawn_camera(mut commands: Commands) {
     // Edges are either straight or smoothed in their textures, so multisampling would only cost time.
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, PrimaryEguiContext));
+}
+
+fn notice_software_drawing(adapter: Res<RenderAdapterInfo>, mut playback: ResMut<Playback>) {
+    // Bevy does not export the type, so it can only be read by name.
+    playback.is_drawing_slow = format!("{:?}", adapter.device_type) == "Cpu";
 }
 
 fn filter_egui_input(mut input: Single<&mut EguiInput>, screen: Res<Screen>, mut modifiers: Local<egui::Modifiers>) {

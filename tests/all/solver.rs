@@ -57,12 +57,18 @@ fn sampled_steps_have_the_chances_that_the_solver_uses() {
     }
 }
 
-#[test]
-fn a_large_slippery_map_matches_plain_value_iteration() {
+/// A map large enough that the solver trusts its sweeps.
+fn scattered() -> Vec<String> {
     let rng = &mut dice(5);
     let mut rows: Vec<String> =
-        (0..120).map(|_| (0..130).map(|_| pick(rng, b"..................##X") as char).collect()).collect();
+        (0..140).map(|_| (0..160).map(|_| pick(rng, b"..................##X") as char).collect()).collect();
     rows[60].replace_range(60..63, "S.G");
+    rows
+}
+
+#[test]
+fn a_large_slippery_map_matches_plain_value_iteration() {
+    let rows = scattered();
     let level = level(&format!("(map: {rows:?}, step_reward: -1, slip: Sideways(0.3), learning: (gamma: 0.9))"));
     let (world, best) = (world_of(&level), solved(&level).values);
     let mut values = vec![0.0; world.cells()];
@@ -71,6 +77,23 @@ fn a_large_slippery_map_matches_plain_value_iteration() {
     }
     assert!(world.live_states().count() > 12_000);
     world.live_states().for_each(|state| assert_near(best.v(state), values[state], 1e-8));
+}
+
+#[test]
+fn at_gamma_one_a_large_slippery_map_has_the_values_of_its_own_policy() {
+    // In the second, a wind that a slip only seldom escapes makes some values far lower than any plain path's.
+    for (trap, slip) in [("(reward: -900)", 0.2), ("(reward: -1, effect: None, wind: Up(1))", 1e-5)] {
+        let rules = format!("tiles: {{'X': {trap}, 'G': (reward: 1)}}, step_reward: -1, slip: Sideways({slip})");
+        let solution = solved(&level(&format!("(map: {:?}, {rules}, learning: (gamma: 1))", scattered())));
+        let (best, world) = (&solution.values, solution.values.world());
+        let policy = |state| evenly(ActionSet::only(solution.action(state)));
+        let own = solve::evaluate(world, 1.0, policy, &mut Budget::unlimited()).unwrap();
+        for state in world.live_states() {
+            let tolerance = 1e-8 * (1.0 + best.v(state).abs());
+            assert_near(best.v(state), own.v(state), tolerance);
+            assert_near(best.v(state), best_backup(world, 1.0, |next| own.v(next), state), tolerance);
+        }
+    }
 }
 
 #[test]

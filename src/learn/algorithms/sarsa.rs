@@ -24,8 +24,14 @@ impl Sarsa {
     /// Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]
     #[inline(always)]
     pub(super) fn update(&mut self, step: &Step, cx: &mut Context<impl Log>) -> Update {
-        self.next_action = if step.terminated { None } else { Some(cx.choose(step.next)) };
-        let next = self.next_action.map_or(Next::END, |choice| Next::action(cx.q, step.next, choice.action));
+        let (next_action, next) = match step.terminated {
+            true => (None, Next::END),
+            false => {
+                let choice = cx.choose(step.next);
+                (Some(choice), Next::action(cx.q, step.next, choice.action))
+            }
+        };
+        self.next_action = next_action;
         let td_target = step.reward + cx.rates.gamma * next.value;
         cx.move_towards(td_target, step, next)
     }
