@@ -1,8 +1,10 @@
 //! The real window, driven by a script. It needs a display; memory and processor time are read only on Linux.
+//! `SIDE` and `SLIP` in the environment choose the first map, and `FULL_SPEED_SECONDS` how long it is trained.
 //!
 //! A frame's own time runs from the first system to the last. It leaves out the renderer, and full speed's budget.
 
 use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
@@ -68,7 +70,18 @@ fn paint(world: &mut World, frame: usize) {
     send(world, [Command::Edit(EditCommand::Make(Edit::Paint(cell, cell, 'X')))]);
 }
 
-fn acts(folder: &std::path::Path) -> VecDeque<Act> {
+fn write(folder: &Path, side: usize, slip: f64) -> PathBuf {
+    let path = folder.join(format!("{side}-{slip}.ron"));
+    std::fs::write(&path, field_text(side, slip, 0.99)).unwrap();
+    path
+}
+
+/// A number from the environment.
+fn setting(name: &str, otherwise: f64) -> f64 {
+    std::env::var(name).map_or(otherwise, |value| value.parse().expect(name))
+}
+
+fn acts(folder: &Path, side: usize, slip: f64) -> VecDeque<Act> {
     let mut acts = VecDeque::new();
     let mut add =
         |name: &str, seconds: Option<f64>, action: Action| acts.push_back(Act { name: name.into(), seconds, action });
@@ -76,30 +89,18 @@ fn acts(folder: &std::path::Path) -> VecDeque<Act> {
         let leave = [FileCommand::Open(path), FileCommand::Answer(Reply::DiscardEdits)].map(Command::File);
         once([leave.to_vec(), vec![Command::Switch(Mode::Learn)]].concat())
     };
-    let write = |side: usize, slip: f64| {
-        let path = folder.join(format!("{side}-{slip}.ron"));
-        std::fs::write(&path, field_text(side, slip, 0.99)).unwrap();
-        path
-    };
     let (run_or_pause, full_speed) = (Command::Transport(Transport::RunOrPause), Command::FullSpeed);
-    let full_seconds = std::env::var("FULL_SPEED_SECONDS").map_or(5.0, |seconds| seconds.parse().unwrap());
-    add("first frames", None, once(vec![]));
-    add("settling", Some(3.0), once(vec![]));
-    add("paused", Some(10.0), once(vec![]));
-    for (side, slip) in [(5, 0.0), (100, 0.2), (1000, 0.0)] {
-        add(&format!("{side} × {side}, slip {slip}: opened and solved"), None, open(write(side, slip)));
-        add("  15 steps a second", Some(3.0), once(vec![run_or_pause.clone()]));
-        add("  full speed", Some(full_seconds), once(vec![full_speed.clone()]));
-        add(
-            "  paused and graded",
-            None,
-            once(vec![full_speed.clone(), run_or_pause.clone(), Command::Select(Some(0))]),
-        );
-        add("  panning and zooming", Some(6.0), Box::new(pan_and_zoom));
-        add("  every view and tab", Some(3.0), Box::new(every_view_and_tab));
-    }
+    add(&format!("{side} × {side}, slip {slip}: first frame"), Some(0.0), once(vec![]));
+    add("  solved", None, once(vec![]));
+    add("  15 steps a second", Some(3.0), once(vec![run_or_pause.clone()]));
+    add("  full speed", Some(setting("FULL_SPEED_SECONDS", 5.0)), once(vec![full_speed.clone()]));
+    add("  paused and graded", None, once(vec![full_speed.clone(), run_or_pause.clone(), Command::Select(Some(0))]));
+    add("  panning and zooming", Some(6.0), Box::new(pan_and_zoom));
+    add("  every view and tab", Some(3.0), Box::new(every_view_and_tab));
+    add("  settling", Some(5.0), once(vec![]));
+    add("  paused", Some(20.0), once(vec![]));
     for side in [30, 300] {
-        add(&format!("{side} × {side}, slip 0.2: opened and solved"), None, open(write(side, 0.2)));
+        add(&format!("{side} × {side}, slip 0.2: opened and solved"), None, open(write(folder, side, 0.2)));
         add("  editor", None, once(vec![Command::Switch(Mode::Edit)]));
         add("  painting", Some(3.0), Box::new(paint));
     }
@@ -115,13 +116,14 @@ fn acts(folder: &std::path::Path) -> VecDeque<Act> {
 }
 
 pub fn run() {
-    let (folder, now) = (tempfile::tempdir().unwrap(), Instant::now());
-    let opened = Opened::level(Source::find("classic".as_ref()).unwrap()).unwrap();
+    let (folder, side, slip) = (tempfile::tempdir().unwrap(), setting("SIDE", 5.0) as usize, setting("SLIP", 0.0));
+    let (file, now) = (write(folder.path(), side, slip), Instant::now());
+    let opened = Opened::level(Source::File(file)).unwrap();
     let mut app = qgrid::ui::app(Launch { opened, overrides: default(), paused: true }).unwrap();
     app.insert_resource(Script {
-        acts: acts(folder.path()),
+        acts: acts(folder.path(), side, slip),
         frame_began: now,
-        began: (now, 0, 0.0),
+        began: (now, 0, processor_seconds()),
         own_times: Vec::new(),
     });
     app.add_systems(First, begin_frame).add_systems(Last, end_frame);
@@ -133,7 +135,9 @@ fn begin_frame(world: &mut World) {
         let Script { acts, frame_began, own_times, .. } = script.into_inner();
         // Drawing in software takes every core. Waiting for it keeps that out of the frame's own time.
         let playback = Scene::new(world).playback;
-        if playback.is_drawing_slow && !playback.is_full_speed && acts.front().is_some_and(|act| act.seconds.is_some())
+        if playback.is_drawing_slow
+            && !playback.is_full_speed
+            && acts.front().is_some_and(|act| act.seconds > Some(0.0))
         {
             std::thread::sleep(Duration::from_millis(60));
         }

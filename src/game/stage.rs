@@ -93,7 +93,10 @@ impl Stage {
 
     /// Makes a file the level's own, and watches it. A pipe can be read only once, and is left alone.
     pub(super) fn set_origin(&mut self, origin: Origin, waker: &Waker) {
-        self.watcher = origin.level_file().filter(|path| path.is_file()).map(|path| Watcher::new(path, waker));
+        self.watcher = origin
+            .level_file()
+            .filter(|path| path.is_file())
+            .map(|path| Watcher::new(path, self.stored.clone(), waker));
         (self.origin, self.error, self.is_contested) = (origin, None, false);
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::stage::Opened;
 use super::task::{Task, Waker};
-use crate::level::{LevelError, Source};
+use crate::level::{Level, LevelError, Source};
 
 /// A change is read when two looks in a row agree, so that a file in the middle of being saved is left alone.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(70);
@@ -18,14 +18,16 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    /// The file is also read once at the start, in case it was saved since it was opened.
-    pub fn new(path: &Path, waker: &Waker) -> Self {
+    /// The file is held against the known level at the start, in case it was saved since it was opened.
+    pub fn new(path: &Path, known: Level, waker: &Waker) -> Self {
         let news = Arc::new(Mutex::new(None));
         let (path, mailbox, wake) = (path.to_owned(), news.clone(), waker.clone());
         let task = Task::spawn(waker, move |called_off| {
             let stamp =
                 || std::fs::metadata(&path).ok().map(|file| (file.modified().ok(), file.created().ok(), file.len()));
-            let (mut read, mut seen) = (None, stamp());
+            let mut seen = stamp();
+            let is_as_known = Source::File(path.clone()).load().is_ok_and(|(level, _)| level.has_text_of(&known));
+            let mut read = is_as_known.then_some(seen);
             while !called_off.load(Ordering::Relaxed) {
                 std::thread::sleep(BETWEEN_LOOKS);
                 let earlier = std::mem::replace(&mut seen, stamp());

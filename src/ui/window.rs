@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use bevy::app::PluginGroupBuilder;
 use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -36,6 +37,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (open_dropped_files, ask_to_close).chain().in_set(Frame::Input))
         .add_systems(EguiPrimaryContextPass, draw_panels)
         .add_systems(Last, (set_title, note_wake_ups, stay_awake).chain());
+    // The systems are tiny, and handing them to other threads costs more than they do.
+    for label in [First.intern(), PreUpdate.intern(), Update.intern(), PostUpdate.intern(), Last.intern()] {
+        app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+    }
 }
 
 pub(super) fn engine() -> PluginGroupBuilder {

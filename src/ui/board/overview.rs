@@ -1,5 +1,5 @@
 //! Looks over the whole map, a few strips a frame: for the largest number, and when cells are tiny, to draw each as
-//! one texel. So a frame costs the same on a million cells as on ninety thousand.
+//! one texel. So a frame costs the same on a million cells as on forty thousand.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
@@ -16,8 +16,8 @@ use crate::ui::scene::Scene;
 use crate::ui::screen::{Screen, View};
 use crate::ui::theme;
 
-const CELLS_IN_STRIP: usize = 30_000;
-const STRIPS_A_FRAME: usize = 3;
+const CELLS_IN_STRIP: usize = 20_000;
+const STRIPS_A_FRAME: usize = 2;
 
 #[derive(Resource, Default)]
 pub(super) struct Overview {
