@@ -73,9 +73,7 @@ impl Check {
         }
         match report.errors.len() {
             0 => Ok(()),
-            bad => {
-                Err(Failure::Work(format!("{bad} of {} could not be read", counted(self.levels.len() as u64, "level"))))
-            }
+            bad => Err(Failure::Work(format!("{} could not be read", counted(bad as u64, "level")))),
         }
     }
 }

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::Frame;
+use super::playback::Playback;
 use super::simulation::Environment;
-use super::task::{Task, Waker};
+use super::task::{Rest, Task, Waker};
 use super::timeline::Timeline;
 use crate::grid::ActionSet;
 use crate::run::Parts;
@@ -16,7 +17,6 @@ pub(super) fn plugin(app: &mut App) {
 
 /// About a second: the most that one sample may cost.
 const GRADING: u64 = 1_000_000_000;
-const MOST_CELLS_GRADED_FREELY: usize = 2_500;
 
 /// The greedy policy's value at some episodes: each one at first, then fewer as the run grows.
 #[derive(Default)]
@@ -24,8 +24,8 @@ pub struct Grades {
     pub by_episode: Vec<(u64, Grade)>,
     waiting: Vec<(u64, Vec<ActionSet>)>,
     task: Option<Task<Vec<(u64, Grade)>>>,
+    rest: Rest,
     next_episode: u64,
-    next_step: u64,
     gamma: f64,
 }
 
@@ -49,11 +49,6 @@ impl Grades {
             return;
         }
         self.next_episode = episode + 1 + episode / 50;
-        // On a large map a grade costs as much as some steps a cell, and must not take full speed's processor.
-        if parts.q.states() > MOST_CELLS_GRADED_FREELY && episode > 0 && parts.progress.steps() < self.next_step {
-            return;
-        }
-        self.next_step = parts.progress.steps() + 100 * parts.q.states() as u64;
         if self.waiting.len() > 200_000 / parts.q.states() {
             // Grading has fallen behind, so every second sample goes.
             self.waiting = std::mem::take(&mut self.waiting).into_iter().skip(1).step_by(2).collect();
@@ -64,14 +59,21 @@ impl Grades {
     pub(super) fn forget_after(&mut self, episode: u64) {
         self.by_episode.retain(|sample| sample.0 <= episode);
         self.waiting.retain(|sample| sample.0 <= episode);
-        (self.task, self.next_episode, self.next_step) = (None, episode + 1, 0);
+        (self.task, self.next_episode) = (None, episode + 1);
     }
 }
 
-fn grade_samples(mut timeline: ResMut<Timeline>, environment: Res<Environment>, waker: Res<Waker>) {
+fn grade_samples(
+    mut timeline: ResMut<Timeline>,
+    environment: Res<Environment>,
+    playback: Res<Playback>,
+    waker: Res<Waker>,
+) {
     let grades = &mut timeline.grades;
     grades.by_episode.extend(Task::collect(&mut grades.task).into_iter().flatten());
-    if grades.task.is_none() && !grades.waiting.is_empty() {
+    let has_rested = grades.rest.is_over(grades.task.is_some());
+    if grades.task.is_none() && !grades.waiting.is_empty() && (has_rested || !playback.is_running()) {
+        grades.rest.begin_work();
         let (grid, gamma, samples) = (environment.0.clone(), grades.gamma, std::mem::take(&mut grades.waiting));
         grades.task = Some(Task::spawn(&waker, move |called_off| {
             let budget = Budget::of(GRADING).until(called_off);

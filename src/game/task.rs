@@ -122,3 +122,25 @@ impl<K: Clone + PartialEq, T: Send + 'static> Latest<K, T> {
         self.task.is_some()
     }
 }
+
+/// Spaces out work that is done again and again while a run goes on, so that it takes a fifth of a core at most.
+#[derive(Default)]
+pub struct Rest {
+    /// When the latest work began, and when it was last seen going on.
+    worked: Option<(Instant, Instant)>,
+}
+
+impl Rest {
+    pub fn begin_work(&mut self) {
+        self.worked = Some((Instant::now(), Instant::now()));
+    }
+
+    /// To be asked on every frame.
+    pub fn is_over(&mut self, is_working: bool) -> bool {
+        let Some((began, seen)) = &mut self.worked else { return true };
+        if is_working {
+            *seen = Instant::now();
+        }
+        !is_working && seen.elapsed() > (4 * (*seen - *began)).max(Duration::from_millis(250))
+    }
+}

@@ -1,7 +1,7 @@
 //! The exact answer beside the learned one, kept up to date in the background.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 
@@ -9,7 +9,7 @@ use super::Frame;
 use super::playback::Playback;
 use super::simulation::{Environment, Stats, Table, Tuning};
 use super::stage::Stage;
-use super::task::{Latest, Waker};
+use super::task::{Latest, Rest, Waker};
 use super::timeline::Timeline;
 use crate::findings::{self, Evidence, Finding};
 use crate::solve::{self, Budget, Grade, Solution};
@@ -47,7 +47,7 @@ pub struct Truth {
     level_key: LevelKey,
     answer: Latest<LevelKey, Option<Answer>>,
     assessment: Latest<(u64, RunKey), Option<Assessment>>,
-    assessed_at: Option<Instant>,
+    rest: Rest,
     is_outdated: bool,
 }
 
@@ -118,13 +118,13 @@ fn assess_run(
     let is_moving = playback.is_running() || playback.seek.is_some();
     let is_large = table.states() > MOST_CELLS_WHILE_RUNNING;
     truth.assessment.collect();
-    let has_rested = truth.assessed_at.is_none_or(|at| at.elapsed() > Duration::from_millis(300));
+    let has_rested = truth.rest.is_over(truth.assessment.is_working());
     truth.is_outdated = is_moving && is_large;
-    if is_moving && (is_large || !has_rested || truth.assessment.is_working()) {
+    if is_moving && (is_large || !has_rested) {
         return;
     }
     truth.assessment.ask(key, Duration::from_millis(if is_large { 500 } else { 50 }), &waker, || {
-        truth.assessed_at = Some(Instant::now());
+        truth.rest.begin_work();
         let (q, progress) = (table.0.clone(), stats.0.clone());
         move |called_off| {
             let budget = &mut Budget::of(ASSESSING).until(called_off);

@@ -66,9 +66,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn help(ui: &mut Ui, cx: &mut Cx) {
+    let is_roomy = ui.content_rect().width() > 900.0;
     let window = Window::new("Keys").open(&mut cx.screen.shows_help).collapsible(false).resizable(false);
-    window.anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(ui.ctx(), |ui| {
-        let (left, right) = BINDINGS.split_at(BINDINGS.len().div_ceil(2));
+    window.vscroll(!is_roomy).default_width(480.0).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(ui.ctx(), |ui| {
+        let (left, right) = BINDINGS.split_at(BINDINGS.len().div_ceil(if is_roomy { 2 } else { 1 }));
         Grid::new("keys").striped(true).spacing(vec2(14.0, 2.0)).show(ui, |ui| {
             for (row, binding) in left.iter().enumerate() {
                 for binding in [binding].into_iter().chain(right.get(row)) {
