@@ -59,7 +59,7 @@ def learn(chance: Reals, after: Counts, reward: Reals, start: int, steps: int, s
 @numba.njit(parallel=True)
 def learn_many(chance: Reals, after: Counts, reward: Reals, start: int, steps: int, runs: int) -> Reals:
     values = np.zeros(runs)
-    for run in numba.prange(runs):  # type: ignore[attr-defined]
+    for run in numba.prange(runs):
         values[run] = learn(chance, after, reward, start, steps, run)
     return values
 

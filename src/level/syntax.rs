@@ -85,6 +85,10 @@ pub(super) fn parse(text: &str) -> Result<Node, Problem> {
     if let Some(token) = hints::tokens(text).nth(MAX_TOKENS) {
         return Err(Problem::new(token, "the file has more than a million values and marks"));
     }
+    if let Some(comment) = text.find("//").filter(|_| text.contains('\r') && !text.contains('\n')) {
+        let problem = Problem::new(comment..comment + 2, "the lines end in CR alone, so this comment never ends");
+        return Err(problem.help("save the file with LF or CRLF line ends"));
+    }
     let document = ron2::ast::parse_document(text).map_err(|error| hints::explain(text, &error))?;
     let empty = || Problem::new(0..0, "the file holds no level").help(r#"the smallest level is (map: ["SG"])"#);
     document.value.as_ref().map(convert).ok_or_else(empty)

@@ -96,6 +96,7 @@ fn input_past_a_limit_is_refused() {
         (vec![b' '; (16 << 20) + 1], "16 MiB"),
         (b"(name: \"caf\xe9\", map: [\"SG\"])".to_vec(), "save it as UTF-8"),
         (Vec::new(), "holds no level"),
+        (b"// old\r(map: [\"SG\"])".to_vec(), "LF or CRLF"),
         (vec![b'('; 200_000], "error"),
     ];
     for (bytes, message) in cases {
