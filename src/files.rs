@@ -7,6 +7,9 @@ use atomic_write_file::AtomicWriteFile;
 
 use crate::words::printable;
 
+/// How a saved run begins.
+pub(crate) const SAVED_RUN_MARK: &[u8; 10] = b"qgrid run\n";
+
 /// A file that could not be written. What was there before is untouched.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {cause}", printable(&path.to_string_lossy()))]
@@ -33,6 +36,7 @@ impl Output {
         let open = || match std::fs::metadata(path) {
             Ok(found) if !found.is_file() => std::fs::File::options().write(true).open(path).map(Sink::Stream),
             Ok(found) if found.permissions().readonly() => Err(io::Error::other("the file is read-only")),
+            _ if path.to_string_lossy().ends_with(std::path::is_separator) => Err(io::ErrorKind::IsADirectory.into()),
             _ => AtomicWriteFile::open(resolved(path)).map(Sink::File),
         };
         let sink = open().map_err(|cause| WriteError { path: path.into(), cause })?;
@@ -41,11 +45,18 @@ impl Output {
         Ok(output)
     }
 
+    /// Starts a file of results, which is also refused in place of any level.
+    pub fn for_results(path: &Path, keep: &[&Path]) -> Result<Self, WriteError> {
+        let level = Some(path).filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron")));
+        Self::create(path, &[keep, level.as_slice()].concat())
+    }
+
     /// Fails if this file is one of `keep`, under whatever name.
     pub fn refuse_to_replace(&self, keep: &[&Path]) -> Result<(), WriteError> {
         let is_kept = |kept: &&Path| kept.is_file() && same_file::is_same_file(&self.path, kept).unwrap_or(false);
         if self.path.is_file() && keep.iter().any(is_kept) {
-            let cause = io::Error::other("that would replace the file that it came from; choose another name");
+            let cause =
+                io::Error::other("that would replace a level, or the run that it came from; choose another name");
             return Err(WriteError { path: self.path.clone(), cause });
         }
         Ok(())

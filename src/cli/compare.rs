@@ -24,7 +24,7 @@ pub(super) struct Compare {
     /// A file or a built-in name
     level: PathBuf,
     /// Runs of each combination; run i uses the seed plus i
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
     runs: u64,
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -11,11 +11,13 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::files::WriteError;
-use crate::level::{Flaw, LevelError};
+use crate::level::{Flaw, LevelError, Source};
 use crate::run::saved::OpenError;
+use crate::words::nearest;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +74,17 @@ enum Failure {
 
 /// Runs the command that the program was started with.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|mut error| {
+        // A mistyped command is taken for a level, so clap has no advice of its own.
+        let (commands, first) = (Arguments::command(), std::env::args_os().nth(1).unwrap_or_default());
+        let is_after_level = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument)
+            && Source::find(first.as_ref()).is_err();
+        let meant = nearest(&first.to_string_lossy(), commands.get_subcommands().map(clap::Command::get_name));
+        if let Some(meant) = meant.filter(|&meant| first != meant && is_after_level) {
+            error = commands.clone().error(error.kind(), format!("there is no such command; did you mean `{meant}`?"));
+        }
+        error.exit()
+    });
     let done = match arguments.command {
         None => arguments.window.run(),
         Some(Command::Train(train)) => train.run(),

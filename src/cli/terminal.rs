@@ -40,7 +40,7 @@ pub(super) fn outputs<const N: usize>(
 ) -> Result<[Option<Output>; N], Failure> {
     let mut outputs = [const { None }; N];
     for (index, path) in paths.iter().enumerate().filter_map(|(index, path)| Some((index, path.as_ref()?))) {
-        let output = Output::create(path, keep.as_slice())?;
+        let output = Output::for_results(path, keep.as_slice())?;
         if outputs.iter().flatten().any(|other| output.collides_with(other)) {
             return Err(Failure::Usage(format!(
                 "two outputs would both be written to {}",

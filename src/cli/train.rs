@@ -11,7 +11,7 @@ use super::flags::{ExactFlags, LearningFlags};
 use super::terminal::{self, FindingEntry};
 use crate::export::{json, tables};
 use crate::files::Output;
-use crate::findings::{self, Evidence, Finding};
+use crate::findings::{self, Finding};
 use crate::level::{Level, Source};
 use crate::run::{Observer, Progress, Run, Until, saved};
 use crate::solve::{self, Budget, Exhausted, Grade};
@@ -172,12 +172,9 @@ fn assess(run: &Run, assessment: &mut Assessment, budget: &mut Budget) -> Result
     let solution = solve::solve(world, settings.gamma, budget)?;
     let grade = solve::grade(world, settings.gamma, run.q().greedy_policy(), budget)?;
     (assessment.optimal_value, assessment.grade) = (Some(solution.values.start()), Some(grade));
-    let soft =
-        settings.soft_epsilon().map(|epsilon| solve::solve_soft(world, settings.gamma, epsilon, budget)).transpose()?;
-    let evidence =
-        Evidence { solution: &solution, soft: soft.as_ref(), settings, q: run.q(), progress: run.progress(), grade };
-    assessment.findings =
-        Some([findings::of_level(&solution, settings, budget)?, findings::of_run(&evidence, budget)?].concat());
+    let of_level = findings::of_level(&solution, settings, budget)?;
+    let of_run = findings::of_run(&solution, settings, run.q(), run.progress(), grade, budget)?;
+    assessment.findings = Some([of_level, of_run].concat());
     Ok(())
 }
 

@@ -61,7 +61,7 @@ impl Visitor for Batch<'_> {
     type Output = Option<Summary>;
 
     fn visit<L: Learner>(self, _: &mut L) -> Option<Summary> {
-        let mut summary = Summary::empty(self.settings, self.world.cells());
+        let mut summary = Summary::empty(self.settings, self.world);
         let before_final = self.settings.episodes - summary.final_episodes();
         let total = |run: &Run<L>| run.progress().curve().latest(u64::MAX).total_reward;
         let begin =

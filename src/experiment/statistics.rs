@@ -10,7 +10,7 @@ pub struct Mean {
 
 impl Mean {
     #[inline(always)]
-    pub(super) fn add(&mut self, value: f64) {
+    pub(crate) fn add(&mut self, value: f64) {
         let deviation = value - self.mean;
         self.count += 1.0;
         self.mean += deviation / self.count;

@@ -7,6 +7,7 @@ use crate::learn::{Learner, Settings};
 use crate::run::Run;
 use crate::solve::{self, Budget, Grade};
 use crate::words::{number, percent, significant};
+use crate::world::World;
 
 /// Nobody can read the arrows of a larger map side by side.
 const MOST_CELLS_WITH_VOTES: usize = 2_500;
@@ -30,6 +31,7 @@ pub struct Summary {
     pub grades: Option<Vec<Grade>>,
     /// On a small map: for each cell, in how many runs each action came out best.
     pub votes: Vec<[u32; 4]>,
+    has_ending: bool,
 }
 
 /// One episode, over the runs.
@@ -42,7 +44,8 @@ pub struct EpisodeSummary {
 }
 
 impl Summary {
-    pub(super) fn empty(settings: Settings, cells: usize) -> Self {
+    pub(super) fn empty(settings: Settings, world: &World) -> Self {
+        let cells = world.cells();
         Self {
             settings,
             runs: 0,
@@ -51,6 +54,7 @@ impl Summary {
             overall_return: Mean::default(),
             final_return: Mean::default(),
             grades: Some(Vec::new()),
+            has_ending: world.has_ending(),
             votes: vec![[0; 4]; if cells <= MOST_CELLS_WITH_VOTES { cells } else { 0 }],
         }
     }
@@ -113,9 +117,12 @@ impl Summary {
         Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
     }
 
-    /// The share of the runs whose greedy policy may never end the episode.
+    /// The share of the runs whose greedy policy may never end the episode. A continuing task has none.
     pub fn never_ending_share(&self) -> Option<f64> {
-        Some(self.grades.as_ref()?.iter().filter(|grade| grade.may_never_end).count() as f64 / self.runs as f64)
+        Some(
+            self.grades.as_ref().filter(|_| self.has_ending)?.iter().filter(|grade| grade.may_never_end).count() as f64
+                / self.runs as f64,
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Finding;
 use crate::grid::{Action, ActionSet, State};
 use crate::learn::Settings;
-use crate::level::Role;
+use crate::level::{Role, Trigger};
 use crate::solve::{self, Budget, Exhausted, Solution};
 use crate::words::{count, counted, number, percent};
 use crate::world::{Link, World};
@@ -13,9 +13,9 @@ pub fn of_level(solution: &Solution, settings: &Settings, budget: &mut Budget) -
     let world = solution.values.world();
     budget.spend(world.nodes() * 200)?;
     let to_goal = world.steps_to(|_| ActionSet::ALL, Link::succeeds);
-    let mut findings = Vec::from_iter(unreachable_goal(world));
+    let mut findings = Vec::from_iter(unreachable_goal(world).or_else(|| start_without_a_goal(world, &to_goal)));
     findings.extend(no_way_to_end(world));
-    findings.extend(step_limit_too_short(world, settings, &to_goal));
+    findings.extend(step_limit_too_short(solution, settings, &to_goal));
     findings.extend(prefers_a_trap(solution, &to_goal, budget)?);
     findings.extend(never_finishes(solution, &to_goal));
     if findings.is_empty() {
@@ -58,6 +58,22 @@ fn unreachable_goal(world: &World) -> Option<Finding> {
     })
 }
 
+fn start_without_a_goal(world: &World, to_goal: &[Option<u32>]) -> Option<Finding> {
+    let (cells, others): (Vec<State>, Vec<State>) = world.starts().partition(|&start| to_goal[start].is_none());
+    let (&first, _) = cells.first().zip(others.first())?;
+    Some(Finding {
+        code: "unreachable-goal",
+        claim: format!("No goal can be reached from the start at {}.", world.cell(first)),
+        evidence: format!(
+            "That holds for {} of the {}.",
+            count(cells.len() as u64),
+            counted(world.starts().len() as u64, "start")
+        ),
+        remedy: "Open a way from there, or move the start.".into(),
+        cells,
+    })
+}
+
 fn no_way_to_end(world: &World) -> Option<Finding> {
     let cells = if world.has_ending() { world.endless_states(|_| ActionSet::ALL) } else { Vec::new() };
     let first = world.cell(*cells.first()?);
@@ -74,13 +90,27 @@ fn no_way_to_end(world: &World) -> Option<Finding> {
     Some(Finding { code: "no-way-to-end", claim, evidence, remedy: "Open a way to an ending tile.".into(), cells })
 }
 
-fn step_limit_too_short(world: &World, settings: &Settings, to_goal: &[Option<u32>]) -> Option<Finding> {
+fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Option<u32>]) -> Option<Finding> {
+    let world = solution.values.world();
     let limit = settings.step_limit(world.cells());
-    let (steps, start) = world.starts().filter_map(|start| Some((u64::from(to_goal[start]?), start))).max()?;
-    (steps > limit).then(|| Finding {
+    let too_far = |steps: &[Option<u32>]| {
+        world
+            .starts()
+            .filter_map(|start| Some((u64::from(steps[start]?), start)))
+            .max()
+            .filter(|farthest| farthest.0 > limit)
+    };
+    let (goal, way, (steps, start)) = match too_far(to_goal) {
+        Some(farthest) => ("it can reach a goal", "The shortest way takes", farthest),
+        None => {
+            let by_best_policy = world.steps_to(|state| solution.best(state), Link::succeeds);
+            ("the best policy reaches its goal", "That takes at least", too_far(&by_best_policy)?)
+        }
+    };
+    Some(Finding {
         code: "max-steps-too-small",
-        claim: format!("An episode from {} is cut before it can reach a goal.", world.cell(start)),
-        evidence: format!("The shortest way takes {}, and `max_steps` is {}.", counted(steps, "step"), count(limit)),
+        claim: format!("An episode from {} is cut before {goal}.", world.cell(start)),
+        evidence: format!("{way} {}, and `max_steps` is {}.", counted(steps, "step"), count(limit)),
         remedy: format!("Raise `max_steps` well above {}, to leave room for wandering.", count(steps)),
         cells: vec![start],
     })
@@ -103,11 +133,11 @@ fn prefers_a_trap(
         };
         Action::ALL.iter().filter(|to| falls(to)).map(|&to| world.chance(action, to)).sum::<f64>()
     };
-    // A jump is a choice: going on costs, a goal could still be had, and every best action is riskier than need be.
+    // A jump is a choice: there is nothing to gain, a goal could still be had, and every best action is riskier than need be.
     let jumps = |&state: &State| {
         let safest = Action::ALL.map(|action| risk(state, action)).into_iter().fold(1.0, f64::min);
         let is_jump = |action| risk(state, action) > safest + 1e-9 && risk(state, action) > 0.3;
-        solution.values.v(state) < 0.0 && to_goal[state].is_some() && solution.best(state).iter().all(is_jump)
+        solution.values.v(state) <= 0.0 && to_goal[state].is_some() && solution.best(state).iter().all(is_jump)
     };
     let reached = world.reached(policy);
     let cells: Vec<State> = world.live_states().filter(|&state| reached[state]).filter(jumps).collect();
@@ -146,13 +176,26 @@ fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Option<Findin
     };
     let richest = cells.iter().copied().max_by(|&a, &b| pay(a).total_cmp(&pay(b)))?;
     let (cell, worth) = (world.cell(richest), number(solution.values.v(richest)));
+    let paying = Action::ALL.into_iter().filter(|&to| world.chance(solution.action(richest), to) > 0.0);
+    let paying = paying.max_by(|&a, &b| world.reward(richest, a).total_cmp(&world.reward(richest, b)))?;
+    let (source, cure) = match world.link(richest, paying).rewards() {
+        true => {
+            let pays_on_leaving =
+                world.rules().tiles[&world.rules().map[richest]].reward_on(Trigger::Leave) > Some(0.0);
+            let tile = if pays_on_leaving { richest } else { world.landing(richest, paying) };
+            (format!("the reward at {}", world.cell(tile)), "A tile pays every time it acts: make it pay less")
+        }
+        false if world.reward(richest, paying) == world.rules().step_reward => {
+            ("the step reward".into(), "Lower `step_reward`")
+        }
+        false => ("the bump reward".into(), "Lower `bump_reward`"),
+    };
     Some(match pay(richest) > 0.0 {
         true => Finding {
             code: "best-policy-farms",
-            claim: format!("The best policy farms a reward near {cell} and never finishes."),
+            claim: format!("The best policy farms {source} and never finishes."),
             evidence: format!("Collecting it again and again is worth {worth}, which beats going to a goal."),
-            remedy: "A tile pays every time it acts: make it pay less, make the goal pay more, or lower `gamma`."
-                .into(),
+            remedy: format!("{cure}, make the goal pay more, or lower `gamma`."),
             cells,
         },
         false => Finding {

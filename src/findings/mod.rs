@@ -2,13 +2,15 @@
 //!
 //! Each is computed from the model or shown by a trial, never guessed from the settings alone.
 
+mod exploring;
 mod level;
 mod random_walk;
 mod run;
+mod step_size;
 mod trial;
 
 pub use level::of_level;
-pub use run::{Evidence, of_run};
+pub use run::of_run;
 
 use crate::grid::State;
 

@@ -2,17 +2,45 @@
 
 use std::sync::Arc;
 
-use crate::learn::{QTable, Settings};
-use crate::run::{Run, Until};
+use rand::SeedableRng;
+
+use crate::experiment::Mean;
+use crate::grid::State;
+use crate::learn::{Explorer, QTable, Settings};
+use crate::random::Generator;
+use crate::run::{Run, Until, step};
 use crate::solve::{self, Budget, Exhausted};
 use crate::world::World;
 
 /// The most single updates in a trial.
 const UPDATES: u64 = 1_000_000;
 
-/// What the table believes the start to be worth.
-pub(super) fn believed_start_value(world: &World, q: &QTable) -> f64 {
-    world.starts().map(|start| q.max(start)).sum::<f64>() / world.starts().len() as f64
+pub(super) fn mean_over_starts(world: &World, value: impl Fn(State) -> f64) -> f64 {
+    world.starts().map(value).sum::<f64>() / world.starts().len() as f64
+}
+
+/// The plain returns of simulated episodes that follow a table and learn nothing.
+pub(super) fn returns(
+    world: &World,
+    q: &QTable,
+    explorer: Explorer,
+    step_limit: u64,
+    budget: &mut Budget,
+) -> Result<Mean, Exhausted> {
+    const STEPS: usize = 200_000;
+    budget.spend(STEPS * 10)?;
+    let (mut rng, mut returns) = (Generator::seed_from_u64(0), Mean::default());
+    let (mut at, mut steps, mut total) = (world.start(&mut rng), 0, 0.0);
+    for _ in 0..STEPS {
+        let choice = explorer.choose(q, at, &mut rng);
+        let outcome = step::act(world, &mut at, choice, &mut rng).outcome;
+        (steps, total) = (steps + 1, total + outcome.reward);
+        if outcome.link.ends() || steps == step_limit {
+            returns.add(total);
+            (at, steps, total) = (world.start(&mut rng), 0, 0.0);
+        }
+    }
+    Ok(returns)
 }
 
 /// A fresh run of at most so many episodes.

@@ -215,7 +215,7 @@ fn export(world: &mut World, document: Document, path: &Path) -> Result<(), Box<
         Origin::SavedRun(saved) if run.is_none() => Some(saved.as_path()),
         origin => origin.level_file(),
     };
-    let file = Output::create(path, came_from.as_slice())?;
+    let file = Output::for_results(path, came_from.as_slice())?;
     Ok(match (document, run) {
         (_, Some(mut run)) => {
             run.settings.episodes = stage.episodes;

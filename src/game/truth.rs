@@ -11,7 +11,7 @@ use super::simulation::{Environment, Stats, Table, Tuning};
 use super::stage::Stage;
 use super::task::{Latest, Rest, Waker};
 use super::timeline::Timeline;
-use crate::findings::{self, Evidence, Finding};
+use crate::findings::{self, Finding};
 use crate::solve::{self, Budget, Grade, Solution};
 
 pub(super) fn plugin(app: &mut App) {
@@ -112,8 +112,8 @@ fn assess_run(
     waker: Res<Waker>,
 ) {
     let truth = truth.into_inner();
-    let Some(Answer { solution, soft, .. }) = truth.answer() else { return };
-    let (solution, soft, settings) = (solution.clone(), soft.clone(), tuning.0);
+    let Some(solution) = truth.solution().cloned() else { return };
+    let settings = tuning.0;
     let key = (truth.level_key.0, (timeline.version, stats.moment()));
     let is_moving = playback.is_running() || playback.seek.is_some();
     let is_large = table.states() > MOST_CELLS_WHILE_RUNNING;
@@ -129,15 +129,8 @@ fn assess_run(
         move |called_off| {
             let budget = &mut Budget::of(ASSESSING).until(called_off);
             let grade = solve::grade(solution.values.world(), settings.gamma, q.greedy_policy(), budget).ok()?;
-            let evidence = Evidence {
-                solution: &solution,
-                soft: soft.as_deref(),
-                settings: &settings,
-                q: &q,
-                progress: &progress,
-                grade,
-            };
-            Some(Assessment { grade, findings: findings::of_run(&evidence, budget).unwrap_or_default() })
+            let findings = findings::of_run(&solution, &settings, &q, &progress, grade, budget).unwrap_or_default();
+            Some(Assessment { grade, findings })
         }
     });
 }

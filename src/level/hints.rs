@@ -89,6 +89,9 @@ fn known_habit(text: &str, tokens: &[Range<usize>], index: usize) -> Option<Prob
         return Some(problem.help("write text in double quotes, as in \"S..G\", and a tile as in 'G'"));
     }
     let (message, help) = match first {
+        '.' if word(1).starts_with(|next: char| next == '.' || next.is_alphabetic()) => {
+            ("this row has no quotes", "write each row in double quotes, as in \"S..G\"")
+        }
         '=' => ("`=` does not give a field its value", "write `:`"),
         ';' => ("`;` does not part fields", "write `,`"),
         '“' | '”' | '„' => ("these are curly quotes", "write straight ones: \""),

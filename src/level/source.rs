@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::problem::Problem;
 use super::{Level, LevelError, MAX_FILE_BYTES, builtin};
+use crate::files::SAVED_RUN_MARK;
 use crate::words::nearest;
 
 /// A place to read a level from.
@@ -83,6 +84,10 @@ impl Source {
         std::fs::File::open(path)
             .and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|cause| LevelError::placeless(format!("cannot read {file}: {cause}"), None))?;
+        if bytes.starts_with(SAVED_RUN_MARK) {
+            let help = "open it in the window, or go on with `qgrid train --resume`".into();
+            return Err(LevelError::placeless(format!("{file} is a saved run, not a level"), Some(help)));
+        }
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(LevelError::placeless(format!("{file} is larger than the limit of 16 MiB"), None));
         }

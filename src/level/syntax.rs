@@ -89,9 +89,22 @@ pub(super) fn parse(text: &str) -> Result<Node, Problem> {
         let problem = Problem::new(comment..comment + 2, "the lines end in CR alone, so this comment never ends");
         return Err(problem.help("save the file with LF or CRLF line ends"));
     }
-    let document = ron2::ast::parse_document(text).map_err(|error| hints::explain(text, &error))?;
+    let masked = without_bare_points(text);
+    let document = ron2::ast::parse_document(&masked).map_err(|error| hints::explain(text, &error))?;
     let empty = || Problem::new(0..0, "the file holds no level").help(r#"the smallest level is (map: ["SG"])"#);
     document.value.as_ref().map(convert).ok_or_else(empty)
+}
+
+/// `ron` reads `.5` and `1.`, and `ron2` does not. A zero in place of the point leaves every place as it is.
+fn without_bare_points(text: &str) -> String {
+    let is_digit = |symbol: char| symbol.is_ascii_digit();
+    let mut masked = text.to_owned();
+    for point in hints::tokens(text).filter(|token| &text[token.clone()] == ".") {
+        if text[..point.start].ends_with(is_digit) || text[point.end..].starts_with(is_digit) {
+            masked.replace_range(point, "0");
+        }
+    }
+    masked
 }
 
 pub(super) fn range(span: &ron2::Span) -> Range<usize> {

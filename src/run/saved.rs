@@ -12,6 +12,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Progress, Run};
+use crate::files::SAVED_RUN_MARK;
 use crate::grid::State;
 use crate::learn::{AnyLearner, QTable, Settings};
 use crate::level::Level;
@@ -21,7 +22,6 @@ use crate::world::World;
 
 /// The usual ending of a saved run's name.
 pub const EXTENSION: &str = "qrun";
-const MAGIC: &[u8; 10] = b"qgrid run\n";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -71,15 +71,15 @@ pub fn write(level: &Level, run: &Run, out: &mut dyn Write) -> io::Result<()> {
     };
     let body = rmp_serde::to_vec_named(&contents).map_err(io::Error::other)?;
     let header = [VERSION, crc32fast::hash(&body)].map(u32::to_le_bytes);
-    [MAGIC, header.as_flattened(), &body].into_iter().try_for_each(|part| out.write_all(part))
+    [SAVED_RUN_MARK, header.as_flattened(), &body].into_iter().try_for_each(|part| out.write_all(part))
 }
 
 /// Whether a file begins like a saved run.
 pub fn is_saved_run(path: &Path) -> bool {
-    let mut start = [0; MAGIC.len()];
+    let mut start = [0; SAVED_RUN_MARK.len()];
     path.is_file()
         && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *MAGIC
+        && start == *SAVED_RUN_MARK
 }
 
 /// Opens a saved run.
@@ -91,8 +91,8 @@ pub fn open(path: &Path) -> Result<(Level, Run), OpenError> {
 fn read(mut file: impl Read) -> Result<(Level, Run), Cause> {
     let damaged = |cause: &dyn ToString| Cause::Damaged(cause.to_string());
     let mut bytes = Vec::new();
-    file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-    if bytes != MAGIC {
+    file.by_ref().take(SAVED_RUN_MARK.len() as u64).read_to_end(&mut bytes)?;
+    if bytes != SAVED_RUN_MARK {
         return Err(Cause::NotARun);
     }
     bytes.clear();

@@ -177,7 +177,8 @@ impl<'a> Search<'a> {
             let Bellman { world, gamma, turns, .. } = self.bellman;
             let again = gamma * world.directions_to(node, node).iter().map(|to| turns.chance(action, to)).sum::<f64>();
             let is_series = again > 0.0 && again < 0.95 && old.is_finite();
-            self.values[node] = if is_series { old + (new - old) / (1.0 - again) } else { new };
+            // It stops just short, because a value that rounding took too high would never come down.
+            self.values[node] = if is_series { new + (new - old) * again / (1.0 - again) * (1.0 - 1e-9) } else { new };
             self.policy[node] = Some(action);
         }
         is_gain(new)

@@ -110,6 +110,8 @@ fn bad_usage_exits_with_2_and_a_bad_file_with_1() {
         (2, "train cliff --csv a.csv --trace ./a.csv", "two outputs"),
         (2, "compare cliff --plot a.pdf", ".svg or .png"),
         (2, "compare cliff --episodes 99999999999", "too large"),
+        (2, "trian cliff", "did you mean `train`?"),
+        (1, "train cliff --csv new/", "cannot write new/"),
         (1, "train clif", "did you mean `cliff`?"),
         (1, "train cliff --csv missing/a.csv", "cannot write missing/a.csv"),
     ];
@@ -128,7 +130,10 @@ fn no_output_replaces_the_level() {
         assert_has(&folder.exits(1, &format!("{flag} ./level.ron level.ron")).1, "would replace");
     }
     assert_has(&folder.exits(1, "new level.ron --from cliff").1, "already exists");
-    assert_eq!((folder.read("level.ron").as_str(), folder.names().len()), (CLASSIC, 1));
+    folder.exits(0, "train level.ron --save run.qrun");
+    assert_has(&folder.exits(1, "train --resume run.qrun --csv level.ron").1, "would replace");
+    assert_has(&folder.exits(1, "train run.qrun").1, "--resume");
+    assert_eq!((folder.read("level.ron").as_str(), folder.names().len()), (CLASSIC, 2));
 }
 
 #[test]

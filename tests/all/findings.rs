@@ -36,6 +36,7 @@ fn sound_levels_draw_no_finding() {
 #[test]
 fn a_goal_behind_a_wall() {
     assert_has(&in_level("unreachable-goal", r##"(map: ["GS#G"])"##, ("#", ".")), "(0, 3)");
+    assert_has(&in_level("unreachable-goal", r##"(map: ["GS#SX"])"##, ("#", ".")), "from the start at (0, 3)");
 }
 
 #[test]
@@ -48,19 +49,28 @@ fn a_pit_with_no_way_out() {
 fn a_step_limit_shorter_than_the_way() {
     let text = r#"(map: ["S...G"], learning: (max_steps: 3))"#;
     assert_has(&in_level("max-steps-too-small", text, ("3", "4")), "takes 4 steps");
+    let far_is_best = r#"(map: ["gS......G"], tiles: {'g': (effect: End, reward: 1)}, learning: (max_steps: 3))"#;
+    assert_has(&in_level("max-steps-too-small", far_is_best, ("3", "7")), "at least 7 steps");
 }
 
 #[test]
 fn steps_so_costly_that_a_trap_is_better() {
     let text = r#"(map: ["XS......G"], step_reward: -50, learning: (gamma: 1))"#;
     assert_has(&in_level("best-policy-takes-trap", text, ("-50", "-30")), "going left from (0, 1)");
+    let free_hole = r#"(map: ["XS...G"], tiles: {'X': (reward: 0), 'G': (reward: 1)}, step_reward: -1)"#;
+    assert_has(&in_level("best-policy-takes-trap", free_hole, ("-1", "-0.01")), "going left");
 }
 
 #[test]
 fn a_reward_worth_farming() {
     // Stepping on and off is worth 30 / (1 - 0.81) = 158, against 30 + 90.
     let text = r#"(map: ["SpG"], tiles: {'p': (reward: 30)})"#;
-    assert_has(&in_level("best-policy-farms", text, ("30", "10")), "157.9");
+    assert_has(
+        &in_level("best-policy-farms", text, ("30", "10")),
+        "farms the reward at (0, 1) and never finishes. Collecting it again and again is worth 157.9",
+    );
+    let text = r#"(map: ["S..G"], bump_reward: 20)"#;
+    assert_has(&in_level("best-policy-farms", text, ("20", "2")), "`bump_reward`");
 }
 
 #[test]
@@ -102,6 +112,7 @@ fn a_better_path_that_is_hardly_tried() {
         r#"(map: ["gS.......G"], tiles: {'g': (reward: 1, effect: End)}, learning: (alpha: 0.5, episodes: 200))"#;
     let message = in_run("better-path-untried", text, ["level.ron", "level.ron --initial-q 100"]);
     assert_has(&message, "At (0, 1) it went left");
+    assert_has(&in_run("better-path-untried", "", ["maze", "maze --initial-q 1"]), "longer path");
 }
 
 #[test]
@@ -111,7 +122,7 @@ fn a_greedy_policy_that_walks_in_a_loop() {
 
 #[test]
 fn on_the_cliff_q_learning_pays_the_price_of_exploring() {
-    assert_has(&in_run("price-of-exploring", "", ["cliff", "cliff --epsilon 0"]), "It is worth -13");
+    assert_has(&in_run("price-of-exploring", "", ["cliff", "cliff --epsilon 0"]), "and -13 without");
 }
 
 #[test]
@@ -119,4 +130,36 @@ fn on_the_cliff_epsilon_explains_the_middle_row_and_a_large_alpha_the_top_one() 
     let [small, large] = ["cliff --algorithm sarsa --alpha 0.02 --episodes 20000", "cliff --algorithm sarsa"];
     assert_has(&in_run("detour-for-exploring", "", [small, large]), "worth -15, against -13");
     assert_has(&in_run("alpha-too-large", "", [large, small]), "worth -17");
+}
+
+#[test]
+fn a_slowly_falling_epsilon_still_explains_a_detour() {
+    let command = "train cliff --algorithm expected-sarsa --epsilon-decay 0.9999";
+    assert!(
+        finding("detour-for-exploring", "", command).is_some() && finding("better-path-untried", "", command).is_none()
+    );
+}
+
+#[test]
+fn exploring_is_not_blamed_for_returns_that_it_does_not_lower() {
+    assert_eq!(finding("price-of-exploring", r#"(map: ["S.........G"])"#, "train level.ron"), None);
+    assert_eq!(finding("price-of-exploring", "", "train frozen-lake --max-steps 6"), None);
+}
+
+#[test]
+fn a_reward_not_found_in_a_long_first_episode() {
+    let text = format!(r#"(map: ["S{}G"])"#, ".".repeat(400));
+    assert_has(&in_run("reward-never-found", &text, ["level.ron --steps 5000", "level.ron --steps 5"]), "5,000 steps");
+}
+
+#[test]
+fn an_alpha_that_decayed_too_soon() {
+    let flags = ["level.ron --alpha 0.5 --alpha-decay 0.9", "level.ron --alpha 0.5 --alpha-decay 0.999"];
+    assert_has(&in_run("alpha-too-small", CLASSIC, flags), "has decayed");
+}
+
+#[test]
+fn a_free_loop_that_keeps_an_optimistic_value() {
+    let flags = ["level.ron --gamma 1 --initial-q 200", "level.ron --initial-q 200"];
+    assert_has(&in_run("greedy-loop", r#"(map: ["S..G"])"#, flags), "`initial_q`");
 }

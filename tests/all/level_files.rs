@@ -26,7 +26,7 @@ fn files_as_people_save_them_read_like_a_clean_one_and_are_written_back_the_same
         CLASSIC.replace("    ", "\t").into(),
         format!("// é\n/* a /* nested */ comment */ Level{CLASSIC} // no newline").into(),
         format!("#![enable(implicit_some)]\n{CLASSIC}\n\n").into(),
-        CLASSIC.replace("1000", "1_000").replace("0.01", "1e-2").into(),
+        CLASSIC.replace("1000", "1_000").replace("0.01", "1.e-2").replace("0.9", ".9").into(),
     ];
     let (folder, clean) = (Folder::new(), level(CLASSIC));
     for bytes in forms {
@@ -52,6 +52,7 @@ fn a_mistake_gets_its_place_and_what_to_write() {
         (r#"map: ^["..G"]"#, "no start"),
         (r#"map: ^[]"#, "the map is empty"),
         (r#"map: ["S."^ ".G"]"#, "comma is missing"),
+        ("map: [S^..G]", "double quotes"),
         ("^step_rewrad: -1", "did you mean `step_reward`?"),
         ("^alpha: 0.5", "learning: (alpha"),
         ("step_reward: -1, ^step_reward: -2", "given twice"),

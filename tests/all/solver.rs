@@ -161,3 +161,10 @@ fn both_ways_to_plan_arrive_at_the_published_value() {
         assert_near(planner.value(8), 0.705308, 1e-4);
     }
 }
+
+#[test]
+fn a_value_of_zero_is_not_left_as_rounding() {
+    let text = r##"(map: ["Gla", "#S."], tiles: {'a': (), 'l': (on: Leave, reward: -100), 'G': (reward: -1)},
+        step_reward: -1, bump_reward: 0)"##;
+    assert_eq!(solved(&level(text)).values.start(), 0.0);
+}

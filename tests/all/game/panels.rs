@@ -112,7 +112,7 @@ fn a_finished_run_is_graded_and_its_table_and_findings_are_shown() {
     panels.says(&["Finished 300 episodes", "Greedy policy is optimal: 59.05; best possible 59.05"]);
     panels.0.get_by_label_contains("Findings (").click();
     panels.settle();
-    panels.says(&["because α is only 0.01"]);
+    panels.says(&["because α is as small as 0.01"]);
     panels.click("Q-table");
     panels.says(&["(4, 4): "]);
 }

@@ -1,0 +1,133 @@
+//! Findings about exploring: too little of it, and what it costs.
+
+use super::run::Evidence;
+use super::{Finding, falls_short, random_walk, trial};
+use crate::grid::{Action, ActionSet, State};
+use crate::learn::{Exploration, Explorer};
+use crate::run::Progress;
+use crate::solve::{self, Budget, Exhausted};
+use crate::words::{counted, number};
+
+impl Evidence<'_> {
+    pub(super) fn reward_never_found(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
+        let world = self.world();
+        if self.progress.found_reward() {
+            return Ok(None);
+        }
+        let moves = world.live_states().flat_map(|state| Action::ALL.map(|direction| (state, direction)));
+        let mut cells: Vec<State> =
+            moves.filter(|&(s, to)| world.link(s, to).rewards()).map(|(s, to)| world.landing(s, to)).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        if cells.is_empty() {
+            return Ok(None);
+        }
+        let chance = random_walk::describe(world, self.settings.step_limit(world.cells()), budget)?;
+        let (episodes, steps) = (counted(self.progress.shown().0, "episode"), counted(self.progress.steps(), "step"));
+        Ok(Some(Finding {
+            code: "reward-never-found",
+            claim: "The reward was never found, so no value knows of it.".into(),
+            evidence: format!("No step reached it in {episodes} ({steps}). {chance}"),
+            remedy: "Train longer, allow more steps, or raise `initial_q` so that untried actions look good.".into(),
+            cells,
+        }))
+    }
+
+    pub(super) fn better_way_untried(&self) -> Option<Finding> {
+        // No exact answer says what an on-policy method should make of softmax, so a detour cannot be ruled out.
+        let may_be_detour = self.settings.algorithm.about().on_policy && self.rates.explorer.temperature().is_some();
+        if may_be_detour || self.grade.may_never_end || !falls_short(self.grade.value, self.best()) {
+            return None;
+        }
+        let (world, aim, exact) = (self.world(), self.aim(), &self.solution.values);
+        let tries = |(state, action): (State, Action)| self.q.tries(state)[action.index()];
+        let taken = |state: State| (state, self.q.best(state).first());
+        let loss =
+            |state: State| (exact.v(state) - exact.q(state)[taken(state).1.index()]) * tries(taken(state)) as f64;
+        let is_costly = |&state: &State| {
+            let better = self.solution.action(state);
+            let is_underrated = self.q.get(state, better) < aim.values.q(state)[better.index()];
+            tries(taken(state)) >= 20 && is_underrated && aim.best(state).contains(better) && loss(state) > 0.0
+        };
+        let turn = self.wrong_turns(aim).into_iter().filter(is_costly).max_by(|&a, &b| loss(a).total_cmp(&loss(b)))?;
+
+        // One neglected step is enough to hide what the whole way is worth.
+        let better_way = world.path(turn, |state| Some(self.solution.action(state)));
+        let neglected = better_way.iter().copied().min_by_key(|&step| tries(step))?;
+        let is_longer = !world.is_random() && world.path(turn, |state| Some(taken(state).1)).len() > better_way.len();
+        let (this_way, that_way) = if is_longer { ("longer", "shorter") } else { ("worse", "better") };
+        (tries(neglected) * 10 <= tries(taken(turn))).then(|| Finding {
+            code: "better-path-untried",
+            claim: format!("The agent has settled on a {this_way} path, because the {that_way} one is hardly tried."),
+            evidence: format!(
+                "At {} it went {} {}. The {that_way} way needs {} at {}, which it tried {} and rates at {}; that is worth {}.",
+                world.cell(turn),
+                taken(turn).1,
+                counted(tries(taken(turn)), "time"),
+                neglected.1,
+                world.cell(neglected.0),
+                counted(tries(neglected), "time"),
+                number(self.q.get(neglected.0, neglected.1)),
+                number(exact.v(neglected.0))
+            ),
+            remedy: "Explore more: raise ε or the temperature, or raise `initial_q`.".into(),
+            cells: vec![turn, neglected.0],
+        })
+    }
+
+    pub(super) fn detour_for_safety(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
+        let Some(soft) = self.soft.as_ref().filter(|_| !self.grade.matches(self.best())) else { return Ok(None) };
+        if !self.grade.matches(self.value_aimed_at(budget)?) {
+            return Ok(None);
+        }
+        let epsilon = self.rates.explorer.epsilon();
+        let exploring_optimal = |state| {
+            solve::evenly(ActionSet::only(self.solution.action(state))).map(|p| (1.0 - epsilon) * p + epsilon / 4.0)
+        };
+        let risky = solve::start_value(self.world(), self.settings.gamma, exploring_optimal, budget)?;
+        Ok(Some(Finding {
+            code: "detour-for-exploring",
+            claim: format!(
+                "{} takes a safer way than the best one, and is right to while ε is {}.",
+                self.settings.algorithm.about().title,
+                number(epsilon)
+            ),
+            evidence: format!(
+                "With no exploring its way is worth {}, against {}. With exploring, the safer way is worth up to {}, against {}.",
+                number(self.grade.value),
+                number(self.best()),
+                number(soft.values.start()),
+                number(risky)
+            ),
+            remedy: "For the best way, use Q-learning, or let ε fall slowly towards 0 with `epsilon_decay`.".into(),
+            cells: self.wrong_turns(self.solution),
+        }))
+    }
+
+    /// This is about plain returns, which the step limit affects and the discount does not, so they are simulated.
+    pub(super) fn price_of_exploring(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
+        if !self.grade.matches(self.best()) {
+            return Ok(None);
+        }
+        let limit = self.settings.step_limit(self.world().cells());
+        let mut returns = |explorer| trial::returns(self.world(), self.q, explorer, limit, budget);
+        let (greedy, exploring) = (returns(Explorer::epsilon_greedy(0.0))?, returns(self.rates.explorer)?);
+        let Some(doubt) = greedy.ci95().zip(exploring.ci95()).map(|(a, b)| a + b) else { return Ok(None) };
+        let (greedy, exploring) = (greedy.mean(), exploring.mean());
+        let recent = self.progress.curve().latest(Progress::RECENT);
+        let setting = if self.settings.exploration == Exploration::Softmax { "temperature" } else { "epsilon" };
+        Ok((exploring < greedy - doubt && [exploring, recent.mean_return()].iter().all(|&it| falls_short(it, greedy))).then(|| Finding {
+            code: "price-of-exploring",
+            claim: "The greedy policy is optimal; the lower returns are the price of exploring.".into(),
+            evidence: format!(
+                "The last {} returned {} on average. Estimate: this policy returns {} with the random actions mixed in, and {} without.",
+                counted(recent.episodes, "episode"),
+                number(recent.mean_return()),
+                number(exploring),
+                number(greedy)
+            ),
+            remedy: format!("The policy needs no cure. To see the returns rise, lower `{setting}` or let it fall with `{setting}_decay`."),
+            cells: Vec::new(),
+        }))
+    }
+}
