@@ -28,7 +28,7 @@ impl Evidence<'_> {
             code: "reward-never-found",
             claim: "The reward was never found, so no value knows of it.".into(),
             evidence: format!("No step reached it in {episodes} ({steps}). {chance}"),
-            remedy: "Train longer, allow more steps, or raise `initial_q` so that untried actions look good.".into(),
+            remedy: "Raise `initial_q` so that untried actions look good, allow more steps, or train longer.".into(),
             cells,
         }))
     }

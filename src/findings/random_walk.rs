@@ -6,7 +6,7 @@ use crate::grid::Action;
 use crate::learn::{Explorer, QTable};
 use crate::random::Generator;
 use crate::solve::{Budget, Exhausted};
-use crate::words::{count, counted, percent, significant};
+use crate::words::{amount, count, counted, percent, significant};
 use crate::world::World;
 
 /// The most cell updates for the exact chance, and the most steps for an estimate.
@@ -17,7 +17,10 @@ pub(super) fn describe(world: &World, step_limit: u64, budget: &mut Budget) -> R
     Ok(match exact(world, step_limit, budget)? {
         Some(0.0) => format!("A random walk has no real chance to find it in {}.", counted(step_limit, "step")),
         Some(chance) if chance >= 0.01 => format!("A random walk finds it in {} of episodes.", percent(chance)),
-        Some(chance) => format!("A random walk finds it in one episode in {}.", significant(1.0 / chance, 3)),
+        Some(chance) => format!(
+            "A random walk finds it in one episode in {}.",
+            if chance > 1e-12 { amount(1.0 / chance) } else { significant(1.0 / chance, 3) }
+        ),
         None => match simulate(world, step_limit, budget)? {
             (_, 0) => format!("Estimate: a simulated random walk had not found it after {} steps.", count(WORK as u64)),
             (found, walks) => {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::documents::{self, FileCommand};
+use super::documents::{self, Desk, FileCommand};
 use super::editor::{self, EditCommand};
 use super::lab::{Design, Lab};
 use super::playback::{self, Playback};
@@ -81,6 +81,10 @@ fn carry_out(world: &mut World, command: Command) {
     world.resource_mut::<Playback>().forget_watch();
     if matches!(command, Command::Transport(_) | Command::Act(_) | Command::GoTo(_) | Command::Switch(_)) {
         demo::stop(world);
+    }
+    if !matches!(command, Command::File(_) | Command::Edit(EditCommand::EndGesture)) {
+        // Word of a file is stale once the user has moved on.
+        world.resource_mut::<Desk>().notice = None;
     }
     match command {
         Command::Transport(transport) if mode == Mode::Learn => move_through_run(world, transport),

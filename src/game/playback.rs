@@ -1,15 +1,17 @@
 //! Running and pausing: how many steps each frame takes, and what stops them.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
 use super::demo::{self, Demo};
-use super::simulation::{Environment, Record, Stats, Table};
+use super::simulation::{Environment, Record, Stats, Table, Tuning};
 use super::stage::Stage;
 use super::truth::Truth;
 use super::{Frame, Mode, planning, timeline};
 use crate::run::{Breakpoints, Fired, Target, Watch};
+use crate::solve::Solution;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Playback>().add_systems(Update, (play, measure_rate).chain().in_set(Frame::Play));
@@ -174,7 +176,10 @@ fn learn(world: &mut World, deadline: Instant) {
     let breakpoints = world.resource::<Playback>().breakpoints;
     let mut watch = world.resource_mut::<Playback>().watch.take();
     if watch.is_none() && (Breakpoints { episode: None, ..breakpoints }) != Breakpoints::default() {
-        let solution = world.resource::<Truth>().solution().cloned();
+        // In the frame in which the level or γ changes, the answer at hand is still the old one.
+        let (grid, gamma) = (&world.resource::<Environment>().0, world.resource::<Tuning>().gamma);
+        let is_current = |it: &Arc<Solution>| Arc::ptr_eq(it.values.world(), grid) && it.values.gamma() == gamma;
+        let solution = world.resource::<Truth>().solution().cloned().filter(is_current);
         if breakpoints.optimal && solution.is_none() {
             return; // To stop on the very step, it must wait for the exact answer.
         }

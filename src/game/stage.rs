@@ -10,11 +10,11 @@ use super::editor::Editor;
 use super::lab::Lab;
 use super::playback::{self, Pause, Playback};
 use super::selection::Selection;
-use super::simulation::{Environment, Stats, Table};
+use super::simulation::{Environment, Stats, Table, Tuning};
 use super::task::Waker;
 use super::watcher::Watcher;
 use super::{Frame, Mode, timeline};
-use crate::learn::{Overrides, Settings};
+use crate::learn::{Field, Overrides, Settings};
 use crate::level::{Encoding, Level, LevelError, Source};
 use crate::run::saved::{self, OpenError};
 use crate::run::{Breakpoints, Run};
@@ -170,8 +170,10 @@ fn reload(world: &mut World) {
     }
 }
 
-/// Takes a new version of the level. Learning goes on unless its rules or settings changed.
+/// Takes a new version of the level. Learning goes on unless its rules or settings changed. A setting that was chosen
+/// in the window stays, unless the level has changed that very one.
 pub(super) fn adopt(world: &mut World, level: Level, grid: Arc<Grid>) {
+    let mut settings = world.resource::<Tuning>().0;
     let mut stage = world.resource_mut::<Stage>();
     let (before, after) = (stage.settings(), stage.overrides.apply(level.settings));
     let is_same_world = stage.level.rules.same_world(&level.rules);
@@ -179,16 +181,18 @@ pub(super) fn adopt(world: &mut World, level: Level, grid: Arc<Grid>) {
     let is_same_run = is_same_world && before == Settings { episodes: before.episodes, ..after };
     stage.level = level;
     stage.version += u64::from(!is_same_world);
-    if !is_same_run || before.episodes != after.episodes {
-        stage.episodes = after.episodes;
+    settings.episodes = stage.episodes;
+    for field in Field::ALL.iter().filter(|field| (field.get)(&before) != (field.get)(&after)) {
+        (field.set)(&mut settings, (field.get)(&after));
     }
+    stage.episodes = settings.episodes;
     let keeps_table = stage.keeps_table;
     if !is_same_run {
         let old_grid = world.resource::<Environment>().0.clone();
         let grid = if is_same_world { old_grid.clone() } else { grid };
         let run = match keeps_table {
-            true => Run::carrying_over(grid, after, &old_grid, world.resource::<Table>()),
-            false => Run::new(grid, after),
+            true => Run::carrying_over(grid, settings, &old_grid, world.resource::<Table>()),
+            false => Run::new(grid, settings),
         };
         timeline::begin(world, run, true);
         if !is_same_size {

@@ -39,12 +39,14 @@ pub struct Draft {
     redo: Vec<Level>,
     /// Whether the next edit belongs to the gesture that made the last one.
     is_mid_gesture: bool,
+    /// The map before the resizing under way, so that dragging a size down and up again loses no cell.
+    unresized: Option<(Size, Vec<char>)>,
 }
 
 impl Draft {
     /// Starts editing a level.
     pub fn new(level: Level) -> Self {
-        Self { level, undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false }
+        Self { level, undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false, unresized: None }
     }
 
     /// The level as edited.
@@ -55,6 +57,13 @@ impl Draft {
     /// Makes a change. Those up to the next [`Draft::end_gesture`] are undone together.
     pub fn edit(&mut self, edit: Edit) {
         let before = self.level.clone();
+        let rules = &mut self.level.rules;
+        match edit {
+            Edit::Resize(_) => {
+                (rules.size, rules.map) = self.unresized.get_or_insert_with(|| (rules.size, rules.map.clone())).clone()
+            }
+            _ => self.unresized = None,
+        }
         apply(&mut self.level, edit);
         if before != self.level && !std::mem::replace(&mut self.is_mid_gesture, true) {
             self.undo.push_back(before);
@@ -67,7 +76,7 @@ impl Draft {
 
     /// Ends a brush stroke, or the drag of a slider.
     pub fn end_gesture(&mut self) {
-        self.is_mid_gesture = false;
+        (self.is_mid_gesture, self.unresized) = (false, None);
     }
 
     /// Takes back the last gesture.

@@ -12,6 +12,8 @@ use crate::game::{Command, Inbox, Mode};
 
 /// Smaller than this, there is no room for anything.
 const LEAST_SIZE: egui::Vec2 = egui::vec2(160.0, 120.0);
+/// A narrower side panel scrolls.
+const LEAST_SIDE_WIDTH: f32 = 350.0;
 
 /// Draws the whole interface, and posts the commands that it gives rise to.
 pub fn show(ui: &mut Ui, world: &mut World) {
@@ -39,24 +41,22 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
     Panel::top("toolbar").frame(frame).show(ui, |ui| panels::toolbar::show(ui, cx));
 
     let width = (ui.available_width() * 0.45).min(410.0);
-    Panel::right("side").frame(frame).resizable(false).exact_size(width).show(ui, |ui| match mode {
-        Mode::Learn => panels::tabs::show(ui, cx),
-        _ => {
-            ScrollArea::vertical().id_salt(mode as u8).auto_shrink(false).show(ui, |ui| match mode {
-                Mode::Plan => panels::plan::show(ui, cx),
-                Mode::Compare => panels::design::show(ui, cx),
-                _ => panels::editor::show(ui, cx),
-            });
-        }
+    Panel::right("side").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
+        let inner_width = ui.available_width().max(LEAST_SIDE_WIDTH);
+        ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+            ui.set_width(inner_width);
+            side(ui, cx);
+        });
     });
-
     Panel::top("header").frame(frame).show(ui, |ui| panels::header::show(ui, cx));
     if mode == Mode::Compare {
         CentralPanel::default().frame(frame).show(ui, |ui| panels::results::show(ui, cx));
     } else {
         let frame = frame.fill(theme::backdrop(ui.visuals().dark_mode));
         Panel::bottom("footer").frame(frame).show_separator_line(false).show(ui, |ui| {
-            board::legend::show(ui, cx);
+            if !panels::is_cramped(ui) {
+                board::legend::show(ui, cx);
+            }
             if mode == Mode::Learn {
                 panels::timeline::show(ui, cx);
             }
@@ -64,4 +64,14 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
         CentralPanel::no_frame().show(ui, |ui| board::show(ui, cx));
     }
     panels::dialogs::show(ui, cx);
+}
+
+fn side(ui: &mut Ui, cx: &mut Cx) {
+    let show = match cx.scene.mode {
+        Mode::Learn => return panels::tabs::show(ui, cx),
+        Mode::Plan => panels::plan::show,
+        Mode::Compare => panels::design::show,
+        Mode::Edit => panels::editor::show,
+    };
+    ScrollArea::vertical().id_salt(cx.scene.mode as u8).auto_shrink(false).show(ui, |ui| show(ui, cx));
 }

@@ -36,7 +36,9 @@ pub(super) fn plugin(app: &mut App) {
         )
         .add_systems(Update, (open_dropped_files, ask_to_close).chain().in_set(Frame::Input))
         .add_systems(EguiPrimaryContextPass, draw_panels)
-        .add_systems(Last, (set_title, note_wake_ups, stay_awake).chain());
+        .add_systems(PostUpdate, set_title)
+        .add_systems(Last, (note_wake_ups, stay_awake).chain());
+    set_title(app.world_mut());
     // The systems are tiny, and handing them to other threads costs more than they do.
     for label in [First.intern(), PreUpdate.intern(), Update.intern(), PostUpdate.intern(), Last.intern()] {
         app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));

@@ -80,3 +80,10 @@ fn a_gesture_is_undone_and_redone_as_one() {
     draft.redo();
     assert_eq!(*draft.level(), edited);
 }
+
+#[test]
+fn dragging_the_size_down_and_back_loses_no_cell() {
+    let mut draft = Draft::new(level(CLASSIC));
+    [4, 1, 3, 5].into_iter().for_each(|width| draft.edit(Edit::Resize(Size { height: 5, width })));
+    assert_eq!(*draft.level(), level(CLASSIC));
+}

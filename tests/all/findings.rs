@@ -90,7 +90,7 @@ fn a_reward_that_was_never_found_comes_with_its_chance() {
     // Only eight steps to the right get there: one walk in 4⁸.
     let text = r#"(map: ["S.......G"], learning: (max_steps: 8, episodes: 30))"#;
     let message = in_run("reward-never-found", text, ["level.ron", "level.ron --max-steps 500"]);
-    assert_has(&message, "one episode in 65536");
+    assert_has(&message, "one episode in 65,536");
 }
 
 #[test]

@@ -79,6 +79,8 @@ pub(super) struct Faces<'a> {
     pub rules: &'a Rules,
     /// The world that the numbers are about. In the editor it may be a stroke behind the rules.
     pub world: Option<&'a World>,
+    /// Whether each custom tile shows its character, which is its brush's name in the editor.
+    pub names_tiles: bool,
     source: Source<'a>,
     tried: &'a QTable,
     /// What arrows are held against.
@@ -115,7 +117,15 @@ impl<'a> Faces<'a> {
                 )
             }
         };
-        Self { rules, world, source: source.unwrap_or(Source::Nothing), tried: q, judge, scale: &screen.scale }
+        Self {
+            rules,
+            world,
+            names_tiles: scene.mode == Mode::Edit,
+            source: source.unwrap_or(Source::Nothing),
+            tried: q,
+            judge,
+            scale: &screen.scale,
+        }
     }
 
     /// Whether there are numbers to show yet.

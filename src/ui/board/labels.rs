@@ -155,7 +155,8 @@ pub(super) fn signed(reward: f64) -> String {
 fn paint_signs(painter: &Painter, faces: &Faces, (state, rect): (State, Rect), is_top_taken: bool, size: f32) {
     let ((Tile { effect, start, .. }, _), symbol) = (faces.tile(state), faces.rules.map[state]);
     let is_linked = matches!(effect, Some(Effect::Teleport(_))) || faces.is_target(symbol);
-    let letter = is_linked.then(|| (printable(&symbol.to_string()), Hue::Value.on_board()));
+    let letter = (is_linked || (faces.names_tiles && !".#SGX".contains(symbol)))
+        .then(|| (printable(&symbol.to_string()), Hue::Value.on_board()));
     let wind =
         faces.rules.wind_at(state).map(|(way, strength)| format!("{}{strength}", ['⇑', '⇓', '⇐', '⇒'][way.index()]));
     let signs = [

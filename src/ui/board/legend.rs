@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Color32, FontId, Label, Rect, RichText, Sense, TextFormat, Ui, text::LayoutJob, vec2};
 
 use crate::game::Mode;
-use crate::learn::Learner;
+use crate::learn::{Algorithm, Learner};
 use crate::level::{Effect, Role, Tile};
 use crate::ui::panels::Cx;
 use crate::ui::screen::View;
@@ -24,6 +24,12 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         (has(|tile, _| tile.wind.is_some()), "⇑", Hue::Next.on(ui), "wind"),
         (has(|tile, _| matches!(tile.effect, Some(Effect::Teleport(_)))), "⇢", Hue::Value.on(ui), "teleport"),
         (is_learning, "■", theme::LINE, "untried"),
+        (
+            is_learning && (scene.settings.effort() > 1 || scene.settings.algorithm == Algorithm::MonteCarlo),
+            "▢",
+            Hue::Note.on(ui),
+            "also updated",
+        ),
         (true, "→", text, "best action"),
         (scene.mode != Mode::Edit, "×", Hue::Wrong.on(ui), "not optimal"),
         (scene.world.starts().len() <= 4, "━", Color32::from_rgb(235, 190, 40), "greedy path"),

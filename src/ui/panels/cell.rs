@@ -35,7 +35,7 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
             ui.colored_label(colours[action.index()], "━");
             ui.label(action.name());
         }
-        ui.weak("dashed: Q*").on_hover_text(terms::Q_STAR);
+        ui.weak("by step; dashed: Q*").on_hover_text(terms::Q_STAR);
     });
     let shown = charts::plot(ui, "cell", "step", 190.0, (first as f64..=last as f64, range)).show(ui, |plot| {
         for (action, colour) in Action::ALL.into_iter().zip(colours) {

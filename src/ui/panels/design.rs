@@ -25,19 +25,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
     });
     ui.separator();
-    // Each setting is shown if it matters to any of the algorithms.
-    let own = design.settings.algorithm;
     let varied = design.varied.as_ref().map(|varied| varied.0);
-    let mut shown: Vec<&str> = vec!["algorithm"];
-    shown.extend(varied);
-    for (index, &algorithm) in design.algorithms.iter().enumerate() {
-        design.settings.algorithm = algorithm;
-        ui.push_id(index, |ui| {
-            settings::grid(ui, &mut design.settings, |field| !shown.contains(&field.name), |_| None)
-        });
-        shown.extend(Field::ALL.iter().filter(|field| field.matters(&design.settings)).map(|field| field.name));
-    }
-    design.settings = Settings { algorithm: own, ..design.settings };
+    let is_wanted = |field: &Field| {
+        let matters = |&algorithm: &Algorithm| field.matters(&Settings { algorithm, ..before.settings });
+        field.name != "algorithm" && Some(field.name) != varied && before.algorithms.iter().any(matters)
+    };
+    settings::grid(ui, &mut design.settings, is_wanted, |_| None);
     ui.separator();
     vary(ui, &mut design);
     ui.horizontal(|ui| {

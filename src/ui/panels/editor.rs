@@ -102,10 +102,7 @@ fn brushes(ui: &mut Ui, cx: &mut Cx, rules: &Rules, edits: &mut Vec<Edit>) {
 /// A reward. Only a change by the user is rounded or clamped.
 fn amount(ui: &mut Ui, value: &mut f64) {
     let mut edited = *value;
-    let field = DragValue::new(&mut edited)
-        .speed(0.1)
-        .custom_formatter(|value, _| value.to_string())
-        .update_while_editing(false);
+    let field = DragValue::new(&mut edited).speed(0.1).custom_formatter(|value, _| value.to_string());
     if ui.add(field).changed() && edited.is_finite() {
         *value = edited.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
     }
@@ -142,7 +139,10 @@ fn tile_properties(ui: &mut Ui, mut tile: Tile, rules: &Rules, symbol: char) -> 
             .tiles
             .keys()
             .take(MOST_BRUSHES)
-            .filter(|&&other| other != symbol)
+            .filter(|&&other| {
+                other != symbol
+                    && !matches!(rules.tiles[&other].effect_on(Trigger::Enter), Some(Effect::End | Effect::Restart))
+            })
             .map(|&target| Some(Effect::Teleport(target)));
         choose(
             ui,
@@ -188,7 +188,7 @@ fn world_rules(ui: &mut Ui, level: &Level, edits: &mut Vec<Edit>) {
         ui.label("Rows, columns");
         ui.horizontal(|ui| {
             for side in [&mut size.height, &mut size.width] {
-                ui.add(DragValue::new(side).range(1..=MAX_SIDE).speed(0.05).update_while_editing(false));
+                ui.add(DragValue::new(side).range(1..=MAX_SIDE).speed(0.05));
             }
         });
         ui.end_row();

@@ -4,6 +4,7 @@ use bevy_egui::egui::{Frame, RichText, Ui};
 
 use super::Cx;
 use crate::findings::Finding;
+use crate::learn::Field;
 use crate::ui::theme::{self, Hue};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
@@ -25,11 +26,23 @@ pub(super) fn list<'a>(ui: &mut Ui, cx: &mut Cx, findings: impl Iterator<Item = 
         let card = Frame::group(ui.style()).show(ui, |ui| {
             ui.set_width(ui.available_width());
             ui.label(RichText::new(&finding.claim).font(theme::bold(14.0)).color(Hue::Note.on(ui)));
-            ui.label(&finding.evidence);
-            ui.label(&finding.remedy);
+            ui.label(as_on_screen(&finding.evidence));
+            ui.label(as_on_screen(&finding.remedy));
         });
         if index == 0 || card.response.contains_pointer() {
             cx.screen.pointed_at = finding.cells.iter().copied().take(2000).collect();
         }
     }
+}
+
+/// A sentence with each `name` from the level file replaced by the label of its control.
+fn as_on_screen(sentence: &str) -> String {
+    let label = |name: &str| {
+        Field::named(name).map_or_else(|| format!("the {}", name.replace('_', " ")), |field| field.label.into())
+    };
+    sentence
+        .split('`')
+        .enumerate()
+        .map(|(index, part)| if index % 2 == 1 { label(part) } else { part.into() })
+        .collect()
 }

@@ -21,7 +21,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.horizontal(|ui| {
         ui.add(Label::new(RichText::new(shortened(&level.name, 50)).heading()).truncate());
         if documents::has_unsaved_edits(scene.ecs) {
-            ui.colored_label(Hue::Note.on(ui), "unsaved edits");
+            let is_held_back = scene.mode != Mode::Edit && scene.editor.draft().differs_from(&scene.stage.level);
+            ui.colored_label(
+                Hue::Note.on(ui),
+                if is_held_back { "unsaved edits, not in play: they make no level yet" } else { "unsaved edits" },
+            );
         }
         let whence = match (&scene.stage.origin, scene.stage.origin.level_file()) {
             (_, Some(file)) => format!("watching {}", file.display()),
@@ -33,7 +37,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
         ui.add(Label::new(RichText::new(printable(&whence)).weak()).truncate());
     });
-    if !level.about.is_empty() {
+    if !level.about.is_empty() && !super::is_cramped(ui) {
         ui.label(RichText::new(shortened(&level.about, 600)).size(13.0));
     }
     if let Some(error) = &scene.stage.error {

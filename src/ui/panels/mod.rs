@@ -55,6 +55,11 @@ impl Cx<'_> {
     }
 }
 
+/// Whether the window is so low, for its text size, that the board needs the room of the description and the legend.
+pub(super) fn is_cramped(ui: &Ui) -> bool {
+    ui.content_rect().height() < 500.0
+}
+
 /// The terms that the panels use, each in one sentence.
 mod terms {
     pub const RETURN: &str = "An episode's return is the plain sum of its rewards, with no discount.";

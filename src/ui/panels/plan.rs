@@ -27,6 +27,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.label("Planning knows the rules, so it needs no agent. Each sweep works out every cell's value from the sweep before. N makes a sweep, and B takes one back.");
     let mut tuned = Settings { episodes: scene.stage.episodes, ..*scene.settings };
     settings::grid(ui, &mut tuned, |field| field.name == "gamma", |_| None);
+    ui.weak("The run under Learn has the same γ, and changes with it.");
     if tuned.gamma != scene.settings.gamma {
         cx.send(Command::Tune(Box::new(tuned)));
     }
@@ -44,6 +45,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             progress.improvements + 1,
             number(progress.largest_change)
         ),
+        Phase::Improve if progress.policy_changes == 0 => "No action is better than the policy's own.".into(),
         Phase::Improve => format!("Improved the policy in {}.", counted(progress.policy_changes, "cell")),
     });
     if progress.is_done {

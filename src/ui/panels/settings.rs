@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     grid(
         ui,
         &mut settings,
-        |_| true,
+        |field| field.matters(&before),
         |field| scene.stage.overrides.has(field.name).then(|| format!("--{}", field.flag())),
     );
     if settings != before {
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
-/// A row for each setting that matters and is wanted. `flag` names the flag that overrides one.
+/// A row for each setting that is wanted. `flag` names the flag that overrides one.
 pub(super) fn grid(
     ui: &mut Ui,
     settings: &mut Settings,
@@ -40,10 +40,7 @@ pub(super) fn grid(
 ) {
     ui.spacing_mut().slider_width = (ui.available_width() - 250.0).max(40.0);
     Grid::new("settings").num_columns(2).show(ui, |ui| {
-        for field in Field::ALL {
-            if !is_wanted(field) || !field.matters(settings) {
-                continue;
-            }
+        for field in Field::ALL.iter().filter(|field| is_wanted(field)) {
             let label = ui.label(field.label).on_hover_text(field.help);
             ui.horizontal(|ui| {
                 if let Some(value) = widget(ui, field, (field.get)(settings), label.id) {

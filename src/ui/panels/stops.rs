@@ -10,7 +10,7 @@ use crate::run::Breakpoints;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let (scene, mut breakpoints) = (cx.scene, cx.scene.playback.breakpoints);
-    ui.label("The run stops on the very step, at any speed. Tick one, then press Space, or F for full speed.");
+    ui.label("The run stops on the very step, at any speed. Tick one and press Space; F gets there sooner.");
     ui.add_space(4.0);
     let found = if scene.progress.found_reward() { " (this run has found it)" } else { "" };
     ui.checkbox(&mut breakpoints.first_reward, format!("Stop at the first reward{found}"));

@@ -41,7 +41,7 @@ fn the_exact_policy_follows_the_brush_and_saving_keeps_the_rest_of_the_file() {
 #[test]
 fn a_half_made_level_says_what_is_missing_and_loses_nothing() {
     let mut game = painted(0, '.');
-    game.press("Ctrl+s 1 4");
+    game.press("1 4 Ctrl+s");
     assert_has(&game.scene().desk.notice.as_ref().unwrap().text, "no start");
     assert!(game.folder.read("level.ron") == LEVEL && has_unsaved_edits(game.app.world()));
     game.press("Ctrl+z");

@@ -1,7 +1,9 @@
 //! Saving the level file while the game runs.
 
 use qgrid::game::Command;
-use qgrid::learn::{Field, Overrides, Value};
+use qgrid::game::playback::Pause;
+use qgrid::learn::{Field, Overrides, Settings, Value};
+use qgrid::run::{Breakpoints, Fired};
 
 use super::Game;
 use crate::support::CLASSIC;
@@ -68,4 +70,23 @@ fn a_kept_table_stays_with_its_cells_on_a_wider_map() {
     game.press("Down Right");
     save(&mut game, r#"(map: ["S..", "..G"])"#);
     assert_eq!([2, 3].map(|state| game.scene().q.values(state)[3]), [0.0, 10.0]);
+}
+
+#[test]
+fn settings_chosen_in_the_window_outlive_an_edit_of_something_else() {
+    let mut game = Game::new(CLASSIC);
+    game.send(Command::Tune(Box::new(Settings { epsilon: 0.35, alpha: 0.2, ..*game.scene().settings })));
+    save(&mut game, &CLASSIC.replace("S....", "S..#.").replace("0.01", "0.5"));
+    assert_eq!((game.scene().settings.epsilon, game.scene().settings.alpha), (0.35, 0.5));
+}
+
+#[test]
+fn the_stop_on_an_optimal_policy_follows_a_new_map() {
+    let mut game = Game::new(r#"(map: ["S."], learning: (episodes: 999999999))"#);
+    game.send(Command::Break(Breakpoints { optimal: true, ..Breakpoints::default() }));
+    game.until_at_rest();
+    game.press("f Space");
+    save(&mut game, r#"(map: ["G.....S"], learning: (episodes: 999999999))"#);
+    game.until_at_rest();
+    assert_eq!(game.scene().playback.pause, Some(Pause::Breakpoint(Fired::Optimal)));
 }
