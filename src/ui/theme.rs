@@ -14,7 +14,7 @@ pub const WALL: Color32 = Color32::from_rgb(62, 68, 80);
 pub const AGENT: Color32 = Color32::from_rgb(255, 196, 0);
 pub const GOAL: Color32 = Color32::from_rgb(0, 150, 110);
 pub const TRAP: Color32 = Color32::from_rgb(205, 70, 20);
-pub const PATH: Color32 = Color32::from_rgb(255, 226, 120);
+pub const PATH: Color32 = Color32::from_rgb(255, 238, 160);
 
 /// A colour with a meaning, dark enough to read on white and, in the dark theme, light enough for its panels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -73,7 +73,8 @@ fn add_cells(triangles: &mut Triangles, faces: &Faces) {
 
 fn add_paths(triangles: &mut Triangles, faces: &Faces) {
     let (viewport, Some(world)) = (triangles.viewport, faces.world) else { return };
-    let half_width = (viewport.cell * 0.03).max(1.0);
+    // As wide as a line of text, so that it highlights numbers and does not strike them out.
+    let half_width = (viewport.cell * 0.085).max(1.0);
     for (state, action) in faces.paths().into_iter().flatten() {
         let (from, to) = (viewport.centre(state), viewport.centre(world.landing(state, action)));
         if from == to {

@@ -64,7 +64,7 @@ fn paint_policy(painter: &Painter, viewport: &Viewport, faces: &Faces, state: St
     let (best, wrong) = faces.arrows(state);
     let length = match faces.numbers(state) {
         _ if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER => 0.36,
-        Numbers::Four(_) if viewport.cell >= SMALLEST_CELL_WITH_FOUR => 0.08,
+        Numbers::Four(_) if viewport.cell >= SMALLEST_CELL_WITH_FOUR => (viewport.cell / 1150.0).clamp(0.06, 0.08),
         _ => 0.17,
     };
     let (centre, width) = (viewport.centre(state), (viewport.cell / 50.0).clamp(1.2, 4.0));
