@@ -166,8 +166,10 @@ impl Optimality {
 impl Log for Watch {
     #[inline(always)]
     fn note(&mut self, update: &Update, q: &QTable) {
-        let remembered = self.remembered[update.state];
-        self.has_changed |= !remembered.is_empty() & (remembered != q.best(update.state));
+        if update.new.to_bits() != update.old.to_bits() {
+            let remembered = self.remembered[update.state];
+            self.has_changed |= !remembered.is_empty() & (remembered != q.best(update.state));
+        }
     }
 }
 
