@@ -74,17 +74,7 @@ enum Failure {
 
 /// Runs the command that the program was started with.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|mut error| {
-        // A mistyped command is taken for a level, so clap has no advice of its own.
-        let (commands, first) = (Arguments::command(), std::env::args_os().nth(1).unwrap_or_default());
-        let is_after_level = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument)
-            && Source::find(first.as_ref()).is_err();
-        let meant = nearest(&first.to_string_lossy(), commands.get_subcommands().map(clap::Command::get_name));
-        if let Some(meant) = meant.filter(|&meant| first != meant && is_after_level) {
-            error = commands.clone().error(error.kind(), format!("there is no such command; did you mean `{meant}`?"));
-        }
-        error.exit()
-    });
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| with_advice(error).exit());
     let done = match arguments.command {
         None => arguments.window.run(),
         Some(Command::Train(train)) => train.run(),
@@ -101,4 +91,17 @@ pub fn main() -> ExitCode {
         Failure::Interrupted => 130,
         _ => 1,
     })
+}
+
+/// A mistyped command is taken for a level, so clap can only complain of what follows it.
+fn with_advice(error: clap::Error) -> clap::Error {
+    let (mut program, first) = (Arguments::command(), std::env::args_os().nth(1).unwrap_or_default());
+    let is_unexpected = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument);
+    match nearest(&first.to_string_lossy(), program.get_subcommands().map(clap::Command::get_name)) {
+        Some(meant) if is_unexpected && first != meant && Source::find(first.as_ref()).is_err() => {
+            let message = format!("there is no such command; did you mean `{meant}`?");
+            program.error(error.kind(), message)
+        }
+        _ => error,
+    }
 }

@@ -10,7 +10,7 @@ use crate::learn::{Learner, Settings};
 use crate::solve::{Budget, Exhausted};
 
 /// The memory that snapshots may take. Beyond it they are thinned, most of all far from the present.
-const SNAPSHOT_BYTES: usize = 200 << 20;
+const SNAPSHOT_BYTES: usize = 150 << 20;
 /// Single updates between two snapshots: a few milliseconds of replay.
 const SPACING: u64 = 1 << 20;
 

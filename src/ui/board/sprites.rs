@@ -1,4 +1,5 @@
-//! The agent, the goals and the traps: a square, circles and triangles, drawn afresh for each size so that they stay smooth.
+//! The agent, the goals and the traps: a square, circles and triangles. Each is drawn afresh for each size,
+//! so that it stays smooth.
 
 use std::collections::HashMap;
 
