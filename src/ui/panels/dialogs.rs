@@ -101,6 +101,7 @@ struct PathPrompt {
     text: String,
     /// The path that the user was warned already exists.
     warned_of: Option<PathBuf>,
+    has_browsed_in_vain: bool,
     /// The system's own dialog, which runs on another thread so that the window stays alive.
     browser: Arc<Mutex<Option<Task<Option<PathBuf>>>>>,
 }
@@ -120,7 +121,12 @@ fn ask_path(ui: &mut Ui, cx: &Cx, document: Option<Document>) -> Option<FileComm
     };
     let known = ui.data(|data| data.get_temp::<PathPrompt>(Id::new("path")));
     let is_new = known.is_none();
-    let mut prompt = known.unwrap_or(PathPrompt { text: suggestion, warned_of: None, browser: Arc::default() });
+    let mut prompt = known.unwrap_or(PathPrompt {
+        text: suggestion,
+        warned_of: None,
+        has_browsed_in_vain: false,
+        browser: Arc::default(),
+    });
     let label = ui.heading(headline);
     let mut field = TextEdit::singleline(&mut prompt.text).desired_width(f32::INFINITY).show(ui);
     if is_new {
@@ -164,10 +170,15 @@ fn ask_path(ui: &mut Ui, cx: &Cx, document: Option<Document>) -> Option<FileComm
         is_cancelled = ui.button("Cancel").clicked();
     });
     // The system's dialog asks about replacing a file by itself.
-    let browsed = prompt.browser.lock().ok().and_then(|mut browser| Task::collect(&mut browser)).flatten();
+    let browsed = prompt.browser.lock().ok().and_then(|mut browser| Task::collect(&mut browser));
+    prompt.has_browsed_in_vain |= browsed == Some(None);
+    if prompt.has_browsed_in_vain {
+        ui.weak("No file was picked. If no dialog opened, this system has none: type the path.");
+    }
     let must_warn = is_confirmed && document.is_some() && !is_warned && path.exists();
     prompt.warned_of = if must_warn { Some(path.clone()) } else { prompt.warned_of };
-    let chosen = browsed.or(Some(path).filter(|path| is_confirmed && !must_warn && !path.as_os_str().is_empty()));
+    let chosen =
+        browsed.flatten().or(Some(path).filter(|path| is_confirmed && !must_warn && !path.as_os_str().is_empty()));
     ui.data_mut(|data| data.insert_temp(Id::new("path"), prompt));
     let command = chosen.map(|path| {
         document.map_or_else(|| FileCommand::Open(path.clone()), |document| FileCommand::Write(document, path.clone()))
