@@ -74,7 +74,7 @@ impl Visitor for Batch<'_> {
             let earlier: Vec<f64> = runs.iter().map(total).collect();
             self.train(&mut runs, self.settings.episodes, &mut tally)?;
             for (run, earlier) in runs.iter().zip(earlier) {
-                summary.add_run(run, [total(run), total(run) - earlier], self.grading);
+                summary.add_run(run, total(run), total(run) - earlier, self.grading);
             }
         }
         Some(summary)

@@ -64,10 +64,11 @@ impl Summary {
         Settings { seed: self.settings.seed.wrapping_add(run), ..self.settings }
     }
 
-    /// Takes in a finished run, whose episodes were added as they closed.
-    pub(super) fn add_run<L: Learner>(&mut self, run: &Run<L>, totals: [f64; 2], grading: &Budget) {
-        self.overall_return.add(totals[0] / self.settings.episodes as f64);
-        self.final_return.add(totals[1] / self.final_episodes() as f64);
+    /// Takes in a finished run, whose episodes were added as they closed. The totals are of the rewards of all its
+    /// episodes, and of the final ones.
+    pub(super) fn add_run<L: Learner>(&mut self, run: &Run<L>, total: f64, final_total: f64, grading: &Budget) {
+        self.overall_return.add(total / self.settings.episodes as f64);
+        self.final_return.add(final_total / self.final_episodes() as f64);
         self.runs += 1;
         self.steps += run.progress().steps();
 
@@ -119,10 +120,8 @@ impl Summary {
 
     /// The share of the runs whose greedy policy may never end the episode. A continuing task has none.
     pub fn never_ending_share(&self) -> Option<f64> {
-        Some(
-            self.grades.as_ref().filter(|_| self.has_ending)?.iter().filter(|grade| grade.may_never_end).count() as f64
-                / self.runs as f64,
-        )
+        let grades = self.grades.as_ref().filter(|_| self.has_ending)?;
+        Some(grades.iter().filter(|grade| grade.may_never_end).count() as f64 / self.runs as f64)
     }
 }
 

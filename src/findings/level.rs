@@ -133,7 +133,8 @@ fn prefers_a_trap(
         };
         Action::ALL.iter().filter(|to| falls(to)).map(|&to| world.chance(action, to)).sum::<f64>()
     };
-    // A jump is a choice: there is nothing to gain, a goal could still be had, and every best action is riskier than need be.
+    // A jump is a choice: there is nothing to gain, a goal could still be had, and every best action is riskier than
+    // need be.
     let jumps = |&state: &State| {
         let safest = Action::ALL.map(|action| risk(state, action)).into_iter().fold(1.0, f64::min);
         let is_jump = |action| risk(state, action) > safest + 1e-9 && risk(state, action) > 0.3;

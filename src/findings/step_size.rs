@@ -66,7 +66,7 @@ impl Evidence<'_> {
         let smaller = (alpha / 10.0).min(0.02);
         let with_smaller = trial::settled_greedy_value(world, self.with_alpha(smaller), budget)?;
         let noise = match world.is_random() {
-            true if world.turns.chances[0] < 1.0 => "this slippery world",
+            true if world.turns.can_slip() => "this slippery world",
             true => "a world that puts the agent down at random",
             false => "targets that depend on exploring",
         };

@@ -153,7 +153,7 @@ impl<'a> Search<'a> {
         let world = self.bellman.world;
         // About what an exact evaluation costs.
         let most_backups = sweeps.min(30 + 2 * world.cells().isqrt()) * world.cells();
-        Ok(self.bellman.turns.chances[0] < 1.0
+        Ok(self.bellman.turns.can_slip()
             && wave::sweep(world, most_backups, budget, |node| self.back_up(node))?
             && world.cells() > ALWAYS_EVALUATE)
     }

@@ -54,10 +54,10 @@ pub(super) fn compile(rules: &Rules) -> World {
             (moves.map(|it| it.0), (moves.map(|it| it.1), moves.map(|it| it.2 as u32)))
         })
         .unzip();
-    let turns = Slip::turns(rules.slip);
-    let slips = (turns[0] < 1.0).then(|| [1, 2, 3].map(|least| Chance::new(turns[least..].iter().sum())));
+    let turns = Turns::new(Slip::turns(rules.slip));
+    let slips = turns.can_slip().then(|| [1, 2, 3].map(|least| Chance::new(turns.chances[least..].iter().sum())));
     let has_ending = tiles.iter().any(|(tile, _)| tile.effect == Some(Effect::End));
-    let (rules, turns, live, predecessors) = (rules.clone(), Turns::new(turns), Vec::new(), Default::default());
+    let (rules, live, predecessors) = (rules.clone(), Vec::new(), Default::default());
     let mut world =
         World { rules, links, rewards, landings, hubs, turns, slips, roles, live, has_ending, predecessors };
     world.live = world.reached(|_| ActionSet::ALL);

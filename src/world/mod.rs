@@ -187,7 +187,7 @@ impl World {
     /// Whether an action can have more than one outcome.
     pub fn is_random(&self) -> bool {
         let to_hub = |state: State| self.links[state].iter().any(|link| link.0 & Link::TO_HUB != 0);
-        self.turns.chances[0] < 1.0 || self.live_states().any(to_hub)
+        self.turns.can_slip() || self.live_states().any(to_hub)
     }
 
     /// What follows a move in a direction.

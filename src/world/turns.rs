@@ -19,6 +19,11 @@ impl Turns {
         Self { chances, directions }
     }
 
+    /// Whether an action can go in any direction but its own.
+    pub fn can_slip(&self) -> bool {
+        self.chances[0] < 1.0
+    }
+
     /// To the solver, exploring with chance ε is just more slip.
     pub fn with_exploring(&self, epsilon: f64) -> Self {
         Self::new(self.chances.map(|chance| (1.0 - epsilon) * chance + epsilon / 4.0))
