@@ -48,9 +48,12 @@ pub struct Opened {
 
 impl Opened {
     pub fn level(source: Source) -> Result<Self, LevelError> {
-        let (level, encoding) = source.load()?;
+        source.load().map(|loaded| Self::compiled(source, loaded))
+    }
+
+    pub(super) fn compiled(source: Source, (level, encoding): (Level, Encoding)) -> Self {
         let grid = Arc::new(Grid::new(&level.rules).expect("a level that loads has passed the same check"));
-        Ok(Self { level, grid, origin: Origin::Level(source, encoding), run: None })
+        Self { level, grid, origin: Origin::Level(source, encoding), run: None }
     }
 
     pub fn saved_run(path: &Path) -> Result<Self, OpenError> {

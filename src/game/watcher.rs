@@ -1,4 +1,6 @@
 //! Watches a level file by its path, so that a save by rename is seen like any other.
+//!
+//! It compares the bytes. Moving a wall keeps a file's size, and some file systems keep times to two seconds only.
 
 use std::path::Path;
 use std::sync::atomic::Ordering;
@@ -9,8 +11,9 @@ use super::stage::Opened;
 use super::task::{Task, Waker};
 use crate::level::{Level, LevelError, Source};
 
-/// A change is read when two looks in a row agree, so that a file in the middle of being saved is left alone.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(70);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
+/// A change counts once it has lasted this long, so that a file in the middle of being saved is left alone.
+const SETTLING: Duration = Duration::from_millis(60);
 
 pub(super) struct Watcher {
     news: Arc<Mutex<Option<Result<Opened, LevelError>>>>,
@@ -21,18 +24,21 @@ impl Watcher {
     /// The file is held against the known level at the start, in case it was saved since it was opened.
     pub fn new(path: &Path, known: Level, waker: &Waker) -> Self {
         let news = Arc::new(Mutex::new(None));
-        let (path, mailbox, wake) = (path.to_owned(), news.clone(), waker.clone());
+        let (source, mailbox, wake) = (Source::File(path.into()), news.clone(), waker.clone());
         let task = Task::spawn(waker, move |called_off| {
-            let stamp =
-                || std::fs::metadata(&path).ok().map(|file| (file.modified().ok(), file.created().ok(), file.len()));
-            let mut seen = stamp();
-            let is_as_known = Source::File(path.clone()).load().is_ok_and(|(level, _)| level.has_text_of(&known));
-            let mut read = is_as_known.then_some(seen);
+            let is_as_known =
+                |bytes: &Vec<u8>| source.level_in(bytes).is_ok_and(|(level, _)| level.has_text_of(&known));
+            let mut taken = source.read().ok().filter(is_as_known).map(Ok);
             while !called_off.load(Ordering::Relaxed) {
                 std::thread::sleep(BETWEEN_LOOKS);
-                let earlier = std::mem::replace(&mut seen, stamp());
-                if earlier == seen && read.replace(seen) != Some(seen) {
-                    let opened = Opened::level(Source::File(path.clone()));
+                let seen = source.read();
+                if taken.as_ref() == Some(&seen) {
+                    continue;
+                }
+                std::thread::sleep(SETTLING);
+                if source.read() == seen {
+                    let loaded = taken.insert(seen).clone().and_then(|bytes| source.level_in(&bytes));
+                    let opened = loaded.map(|loaded| Opened::compiled(source.clone(), loaded));
                     if let Ok(mut slot) = mailbox.lock() {
                         *slot = Some(opened);
                     }

@@ -75,15 +75,24 @@ impl Source {
 
     /// Reads the level.
     pub fn load(&self) -> Result<(Level, Encoding), LevelError> {
-        let file = self.label();
-        let path = match self {
-            Self::File(path) => path,
-            Self::Embedded(level) => return Ok((Level::parse(level.text, &file)?, Encoding::default())),
-        };
+        self.level_in(&self.read()?)
+    }
+
+    /// Its bytes, up to just past the limit.
+    pub(crate) fn read(&self) -> Result<Vec<u8>, LevelError> {
         let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| LevelError::placeless(format!("cannot read {file}: {cause}"), None))?;
+        match self {
+            Self::File(path) => std::fs::File::open(path)
+                .and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+                .map(|_| bytes)
+                .map_err(|cause| LevelError::placeless(format!("cannot read {}: {cause}", self.label()), None)),
+            Self::Embedded(level) => Ok(level.text.into()),
+        }
+    }
+
+    /// The level in bytes that were read from here.
+    pub(crate) fn level_in(&self, bytes: &[u8]) -> Result<(Level, Encoding), LevelError> {
+        let file = self.label();
         if bytes.starts_with(SAVED_RUN_MARK) {
             let help = "open it in the window, or go on with `qgrid train --resume`".into();
             return Err(LevelError::placeless(format!("{file} is a saved run, not a level"), Some(help)));
@@ -91,12 +100,12 @@ impl Source {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(LevelError::placeless(format!("{file} is larger than the limit of 16 MiB"), None));
         }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         if let Some(at) = text.find(|symbol| symbol == '\0' || (malformed && symbol == char::REPLACEMENT_CHARACTER)) {
             let problem = Problem::new(at..at + 1, "the file is not UTF-8 text").help("save it as UTF-8");
             return Err(problem.in_file(&file, &text));
         }
-        let marked_as = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        let marked_as = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         Ok((Level::parse(&text, &file)?, Encoding { marked_as }))
     }
 }

@@ -1,5 +1,7 @@
 //! Saving the level file while the game runs.
 
+use std::io::Write;
+
 use qgrid::game::Command;
 use qgrid::game::playback::Pause;
 use qgrid::learn::{Field, Overrides, Settings, Value};
@@ -33,6 +35,17 @@ fn new_rules_or_settings_begin_afresh_and_keep_the_pause_and_the_speed() {
         let scene = game.scene();
         assert_eq!((game.place(), scene.playback.is_running(), scene.playback.steps_a_second()), ((1, 0), false, 30));
     }
+}
+
+#[test]
+fn a_save_is_seen_that_leaves_the_size_and_the_time_of_the_file_as_they_were() {
+    let mut game = Game::new(CLASSIC);
+    save(&mut game, &CLASSIC.replace("S....", "S..#."));
+    let (path, moved) = (game.folder.path("level.ron"), CLASSIC.replace("S....", "S...#"));
+    let time = path.metadata().unwrap().modified().unwrap();
+    let mut file = std::fs::File::options().write(true).open(path).unwrap();
+    file.write_all(moved.as_bytes()).and_then(|()| file.set_modified(time)).unwrap();
+    game.until("the reload", |scene| scene.stage.level.to_text() == moved);
 }
 
 #[test]
