@@ -9,7 +9,8 @@ mod statistics;
 mod summary;
 mod sweep;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -67,34 +68,47 @@ impl Experiment {
     /// `go_on` is told of episodes as they are done, and calls the work off by returning `false`.
     pub fn run(&self, grading: &Budget, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Option<Vec<Summary>> {
         let batch_size = if self.runs < 16 { 1 } else { 2 * (self.runs / 32).clamp(1, 8) };
-        let mut batches = (0..self.combinations.len()).flat_map(|index| {
+        let batches = (0..self.combinations.len()).flat_map(|index| {
             (0..self.runs)
                 .step_by(batch_size as usize)
                 .map(move |first| (index, first..self.runs.min(first + batch_size)))
         });
+        let mut batches = batches.enumerate().peekable();
         let longest = self.combinations.iter().map(|settings| settings.episodes).max().unwrap_or(0) as usize;
         let wave_size =
             (WAITING_BYTES / (1 + longest * size_of::<EpisodeSummary>())).clamp(1, 16 * rayon::current_num_threads());
 
-        let mut summaries: Vec<Summary> = Vec::new();
-        loop {
-            let wave: Vec<_> = batches.by_ref().take(wave_size).collect();
-            if wave.is_empty() {
-                return Some(summaries);
+        let gathered = Mutex::new(Gathered::default());
+        // Waves bound how many batches can be left waiting for a slow one.
+        while batches.peek().is_some() {
+            batches.by_ref().take(wave_size).par_bridge().try_for_each(|(place, (combination, runs))| {
+                let settings = self.combinations[combination];
+                let batch = Batch { world: &self.world, settings, runs, grading, go_on }.run()?;
+                gathered.lock().ok().map(|mut gathered| gathered.take_in(place, combination, batch))
+            })?;
+        }
+        gathered.into_inner().ok().map(|gathered| gathered.summaries)
+    }
+}
+
+/// The batches that are done. Each is merged as soon as all before it are, which frees its memory for the next.
+#[derive(Default)]
+struct Gathered {
+    summaries: Vec<Summary>,
+    merged: usize,
+    /// By place in the order, each with its combination.
+    waiting: BTreeMap<usize, (usize, Summary)>,
+}
+
+impl Gathered {
+    fn take_in(&mut self, place: usize, combination: usize, batch: Summary) {
+        self.waiting.insert(place, (combination, batch));
+        while let Some((combination, batch)) = self.waiting.remove(&self.merged) {
+            match self.summaries.get_mut(combination) {
+                Some(summary) => summary.merge(batch),
+                None => self.summaries.push(batch),
             }
-            let run_batch = |(index, runs): (usize, std::ops::Range<u64>)| {
-                Some((
-                    index,
-                    Batch { world: &self.world, settings: self.combinations[index], runs, grading, go_on }.run()?,
-                ))
-            };
-            let done: Vec<_> = wave.into_par_iter().with_max_len(1).map(run_batch).collect::<Option<_>>()?;
-            for (index, batch) in done {
-                match summaries.get_mut(index) {
-                    Some(summary) => summary.merge(batch),
-                    None => summaries.push(batch),
-                }
-            }
+            self.merged += 1;
         }
     }
 }

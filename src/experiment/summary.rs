@@ -1,7 +1,5 @@
 //! What the runs of one combination came to, gathered a run at a time.
 
-use rayon::prelude::*;
-
 use super::{Mean, labels};
 use crate::learn::{Learner, Settings};
 use crate::run::Run;
@@ -85,10 +83,10 @@ impl Summary {
     pub(super) fn merge(&mut self, other: Self) {
         self.runs += other.runs;
         self.steps += other.steps;
-        self.episodes.par_iter_mut().zip(&other.episodes).with_min_len(1 << 14).for_each(|(ours, theirs)| {
+        for (ours, theirs) in self.episodes.iter_mut().zip(&other.episodes) {
             ours.total_reward.merge(&theirs.total_reward);
             ours.steps += theirs.steps;
-        });
+        }
         self.overall_return.merge(&other.overall_return);
         self.final_return.merge(&other.final_return);
         self.grades = self.grades.take().zip(other.grades).map(|(mut ours, theirs)| {
