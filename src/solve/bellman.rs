@@ -31,11 +31,14 @@ impl<'a> Bellman<'a> {
     /// Q(s, a) = Σ p [r + γ V(s′)]
     #[inline(always)]
     pub fn action_values(&self, state: State, values: &[f64]) -> [f64; 4] {
-        self.turns.mix(Action::ALL.map(|direction| {
+        // A plain loop, because the compiler leaves the closure of `map` as a call here.
+        let mut by_direction = [0.0; 4];
+        for direction in Action::ALL {
             let link = self.world.link(state, direction);
             let future = if link.ends() { 0.0 } else { values[link.node()] };
-            self.world.reward(state, direction) + self.gamma * future
-        }))
+            by_direction[direction.index()] = self.world.reward(state, direction) + self.gamma * future;
+        }
+        self.turns.mix(by_direction)
     }
 
     /// A hub is worth the mean of its cells.

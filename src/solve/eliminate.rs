@@ -70,7 +70,7 @@ impl System {
         let allowed = 2 * self.rows.len().isqrt();
         // Each value, and the weight of what it has not yet counted, which bounds its error.
         let mut state = vec![(0.0, 1.0); self.rows.len()];
-        let mut earlier_doubt = 1.0;
+        let (stretch, mut earlier_doubt) = (allowed / 16, 1.0);
         for sweep in 1..=allowed {
             budget.spend(self.terms.len() * 3)?;
             let mut doubt: f64 = 0.0;
@@ -88,10 +88,15 @@ impl System {
             if doubt < SETTLED {
                 return Ok(Some(state.into_iter().map(|(value, _)| value).collect()));
             }
-            if sweep == allowed / 2 && doubt > 0.5 * earlier_doubt {
-                break;
+            if sweep % stretch == 0 {
+                // Doubt stays near 1 until news has crossed the map. From then on it falls by a steady factor.
+                let has_pace = earlier_doubt < 0.9 || sweep >= allowed / 2;
+                let stretches_left = (allowed - sweep) / stretch;
+                if has_pace && doubt * (doubt / earlier_doubt).powi(2 * stretches_left as i32) > SETTLED {
+                    break;
+                }
+                earlier_doubt = doubt;
             }
-            earlier_doubt = if sweep == allowed / 4 { doubt } else { earlier_doubt };
         }
         Ok(None)
     }

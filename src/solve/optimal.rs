@@ -200,7 +200,7 @@ impl<'a> Search<'a> {
             }
             budget.spend(200)?;
             // A large hub would be averaged once for each of its cells, so it waits for a sweep.
-            for earlier in world.predecessors(node as usize).filter(|&earlier| world.hub(earlier).len() <= 16) {
+            for earlier in world.predecessors(node as usize).filter(|&earlier| !world.is_large_hub(earlier)) {
                 if self.back_up(earlier) && !is_done[earlier] {
                     queue.push(entry(self.values[earlier], earlier));
                 }

@@ -234,6 +234,11 @@ impl World {
         self.cells()
     }
 
+    /// Whether a node is a hub of too many cells to be averaged again whenever one of them changes.
+    pub(crate) fn is_large_hub(&self, node: usize) -> bool {
+        self.hub(node).len() > 16
+    }
+
     /// The cells of a hub, or none if the node is a cell.
     #[inline(always)]
     pub(crate) fn hub(&self, node: usize) -> &[u32] {

@@ -69,6 +69,16 @@ impl World {
         policy: impl Fn(State) -> ActionSet,
         test: impl Fn(Link) -> bool,
     ) -> Vec<Option<u32>> {
+        self.steps_through(|_| true, policy, test)
+    }
+
+    /// The same, by way of only those hubs that are open.
+    pub(crate) fn steps_through(
+        &self,
+        is_open: impl Fn(usize) -> bool,
+        policy: impl Fn(State) -> ActionSet,
+        test: impl Fn(Link) -> bool,
+    ) -> Vec<Option<u32>> {
         let takes = |state: State, directions: ActionSet| !self.turns.spread(policy(state)).and(directions).is_empty();
         let mut steps = vec![None; self.nodes()];
         let mut open: VecDeque<usize> =
@@ -76,7 +86,7 @@ impl World {
         open.iter().for_each(|&state| steps[state] = Some(1));
         while let Some(node) = open.pop_front() {
             for earlier in self.predecessors(node) {
-                if steps[earlier].is_some() {
+                if steps[earlier].is_some() || (earlier >= self.cells() && !is_open(earlier)) {
                     continue;
                 }
                 // Passing through a hub takes no step.

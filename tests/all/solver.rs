@@ -68,15 +68,20 @@ fn scattered() -> Vec<String> {
 
 #[test]
 fn a_large_slippery_map_matches_plain_value_iteration() {
-    let rows = scattered();
-    let level = level(&format!("(map: {rows:?}, step_reward: -1, slip: Sideways(0.3), learning: (gamma: 0.9))"));
-    let (world, best) = (world_of(&level), solved(&level).values);
-    let mut values = vec![0.0; world.cells()];
-    for _ in 0..260 {
-        world.live_states().for_each(|state| values[state] = best_backup(&world, 0.9, |next| values[next], state));
+    // In the second, traps lead back to any of twenty starts, so that every value depends on every other.
+    for (starts, trap) in [(1, "()"), (20, "(reward: -3, effect: Restart)")] {
+        let mut rows = scattered();
+        rows[61].replace_range(50..50 + starts, &"S".repeat(starts));
+        let rules = format!("tiles: {{'X': {trap}}}, step_reward: -1, slip: Sideways(0.3)");
+        let level = level(&format!("(map: {rows:?}, {rules}, learning: (gamma: 0.9))"));
+        let (world, best) = (world_of(&level), solved(&level).values);
+        let mut values = vec![0.0; world.cells()];
+        for _ in 0..260 {
+            world.live_states().for_each(|state| values[state] = best_backup(&world, 0.9, |next| values[next], state));
+        }
+        assert!(world.live_states().count() > 12_000);
+        world.live_states().for_each(|state| assert_near(best.v(state), values[state], 1e-8));
     }
-    assert!(world.live_states().count() > 12_000);
-    world.live_states().for_each(|state| assert_near(best.v(state), values[state], 1e-8));
 }
 
 #[test]
