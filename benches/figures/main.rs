@@ -1,5 +1,7 @@
 //! The figures of docs/performance.md: `cargo bench -- PART...`, where a part is named in `PARTS`.
 
+#[cfg(feature = "gui")]
+mod game;
 mod library;
 #[cfg(feature = "gui")]
 mod window;
@@ -16,6 +18,8 @@ const PARTS: &[(&str, fn())] = &[
     ("history", library::history),
     ("compare", library::comparing),
     ("saving", library::saving),
+    #[cfg(feature = "gui")]
+    ("game", game::run),
     #[cfg(feature = "gui")]
     ("window", window::run),
 ];

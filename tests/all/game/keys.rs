@@ -105,3 +105,19 @@ fn the_same_keys_move_through_a_plan() {
     // The goal is six steps away, so the sixth sweep is the first to reach the start.
     assert_eq!(["2 n n n n n", "n", "b", "e"].map(&mut start_after), [0.0, 59049.0, 0.0, 59049.0]);
 }
+
+#[test]
+fn going_back_through_a_long_plan_shows_each_sweep_as_it_was() {
+    // Each sweep adds one more step's reward to the sum.
+    let mut game = Game::new(r#"(map: ["S"], step_reward: 1, learning: (gamma: 1))"#);
+    let mut value_after = |keys: &str| {
+        game.press(keys);
+        game.until_at_rest();
+        game.scene().planning.planner.as_ref().unwrap().value(0)
+    };
+    assert_eq!(value_after(&format!("2{}", " n".repeat(200))), 200.0);
+    for sweeps in (0..200).rev() {
+        assert_eq!(value_after("b"), f64::from(sweeps));
+    }
+    assert_eq!(value_after(&format!("{}Shift+R n n b", "n ".repeat(40))), 1.0);
+}
