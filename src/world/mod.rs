@@ -12,7 +12,7 @@ use reach::Predecessors;
 pub(crate) use turns::Turns;
 
 use crate::grid::{Action, Cell, Size, State};
-use crate::level::{Flaw, Role, Rules};
+use crate::level::{Flaw, Role, Rules, Trigger};
 use crate::random::{Chance, Generator, Luck};
 
 /// A world that can be stepped through and solved.
@@ -167,6 +167,12 @@ impl World {
     #[inline(always)]
     pub fn is_live(&self, state: State) -> bool {
         self.live[state]
+    }
+
+    /// Whether the agent could stand on a cell, if only some start led there.
+    pub fn is_out_of_reach(&self, state: State) -> bool {
+        let acts_on_entering = || self.rules.tiles[&self.rules.map[state]].effect_on(Trigger::Enter).is_some();
+        !self.live[state] && self.roles[state] == Role::Floor && !acts_on_entering()
     }
 
     /// The cells that the agent can ever take a step from.

@@ -33,6 +33,7 @@ pub struct Scale {
     pub(super) tiles: BTreeMap<char, (Tile, Role)>,
     /// Pairs of cells that a teleport links, if there are few enough to draw.
     pub(super) teleports: Vec<(State, State)>,
+    pub(super) has_cells_out_of_reach: bool,
     tiles_are_of: Option<(bool, u64)>,
 }
 
@@ -48,6 +49,10 @@ impl Scale {
         }
         let map = &scene.rules().map;
         self.tiles = scene.rules().legend();
+        // A stroke in the editor does not change the world in play.
+        if scene.mode != Mode::Edit {
+            self.has_cells_out_of_reach = (0..map.len()).any(|state| scene.world.is_out_of_reach(state));
+        }
         let cells_of = |symbol: char| (0..map.len()).filter(move |&state| map[state] == symbol);
         let targets = self.tiles.iter().filter_map(|(&symbol, (tile, _))| match tile.effect {
             Some(Effect::Teleport(target)) => Some((symbol, target)),

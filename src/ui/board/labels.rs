@@ -136,8 +136,13 @@ fn paint_four(
         let anchor = anchors[action.index()];
         let width = rect.width() * if action.index() < 2 { 0.6 } else { 0.375 };
         let (at, text) = (anchor.pos_in_rect(&inner), fitted(values[action.index()], faces.is_counts(), size, width));
+        // In a small cell a plate at the side moves out to the edge, to keep clear of the agent.
+        let is_tight = action.index() >= 2 && rect.width() < 90.0;
         let is_other = || spotlight.others.contains(&(state, action.index()));
         match spotlight.hue(state, ActionSet::only(action)) {
+            Some(hue) if is_tight => {
+                plate(painter, anchor.pos_in_rect(&rect.shrink(2.0)), anchor, text, size, (hue, 1.5))
+            }
             Some(hue) => plate(painter, at, anchor, text, size, (hue, 2.0)),
             None if is_other() => plate(painter, at, anchor, text, size, (Hue::Note, 1.0)),
             None if best.contains(action) => write(painter, at, anchor, text, theme::bold(size), theme::INK),

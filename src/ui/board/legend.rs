@@ -24,6 +24,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         (has(|tile, _| tile.wind.is_some()), "⇑", Hue::Next.on(ui), "wind"),
         (has(|tile, _| matches!(tile.effect, Some(Effect::Teleport(_)))), "⇢", Hue::Value.on(ui), "teleport"),
         (is_learning, "■", theme::LINE, "untried"),
+        (scale.has_cells_out_of_reach || scene.mode == Mode::Edit, "╱", text, "out of reach"),
         (
             is_learning && (scene.settings.effort() > 1 || scene.settings.algorithm == Algorithm::MonteCarlo),
             "▢",

@@ -8,6 +8,7 @@ use super::viewport::{Viewport, heading};
 use crate::game::Mode;
 use crate::grid::State;
 use crate::learn::Learner;
+use crate::level::WALL;
 use crate::ui::panels::Cx;
 use crate::ui::theme::{self, Hue};
 
@@ -42,13 +43,20 @@ fn outline(painter: &Painter, viewport: &Viewport, state: State, stroke: Stroke)
 
 pub(super) fn paint_below_labels(painter: &Painter, faces: &Faces, cx: &Cx) {
     let viewport = &cx.screen.viewport;
+    let faint = Hue::Value.on_board().lerp_to_gamma(theme::CELL, 0.5);
     for &(from, to) in &cx.screen.scale.teleports {
-        // From corner to corner, beside the letters and clear of the numbers.
+        // From corner to corner, beside the letters, and faint enough to read the numbers that it crosses.
         let [from, to] = [from, to].map(|state| viewport.centre(state) - Vec2::splat(viewport.cell * 0.27));
-        dashed_arrow(painter, from, to, (viewport.cell / 60.0).clamp(1.0, 2.5), Hue::Value.on_board());
+        dashed_arrow(painter, from, to, (viewport.cell / 60.0).clamp(1.0, 2.5), faint);
     }
     if viewport.cell >= SMALLEST_CELL_WITH_ARROWS {
-        viewport.visible().for_each(|state| paint_policy(painter, viewport, faces, state));
+        for state in viewport.visible() {
+            paint_policy(painter, viewport, faces, state);
+            if faces.world.is_some_and(|world| world.is_out_of_reach(state)) && faces.rules.map[state] != WALL {
+                let rect = viewport.rect(state).shrink(viewport.cell * 0.3);
+                painter.line_segment([rect.left_bottom(), rect.right_top()], Stroke::new(1.5, theme::LINE));
+            }
+        }
     }
     if cx.scene.mode == Mode::Learn && cx.scene.demo.0.is_none() && faces.is_learned() {
         for mark in cx.scene.learner.inner().marks {

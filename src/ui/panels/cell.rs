@@ -71,6 +71,7 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
             Role::Wall => format!("{cell} is a wall."),
             Role::Goal => format!("{cell} is a goal. No step is taken from it, so it has no values."),
             Role::Trap => format!("{cell} is a trap. No step is taken from it, so it has no values."),
+            Role::Floor if world.is_out_of_reach(state) => format!("{cell} is out of reach: no start leads there."),
             Role::Floor => format!("The agent never takes a step from {cell}."),
         });
         return;

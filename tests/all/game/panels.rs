@@ -135,6 +135,16 @@ fn a_selected_cell_shows_its_exact_values_and_its_outcomes() {
 }
 
 #[test]
+fn a_cell_that_no_start_leads_to_is_named_and_a_teleport_is_not_taken_for_one() {
+    let open = r#"(map: ["ST#a."], tiles: {'T': (effect: Teleport('a')), 'a': ()})"#;
+    assert!(!Panels::new(open).text().contains("out of reach"));
+    let mut panels = Panels::new(&open.replace("a.", "a#."));
+    panels.game().send(Command::Select(Some(5)));
+    panels.click("Cell");
+    panels.says(&["╱out of reach", "(0, 5) is out of reach"]);
+}
+
+#[test]
 fn a_typed_seed_begins_the_run_again() {
     let mut panels = Panels::new(CLASSIC);
     panels.press("n");
