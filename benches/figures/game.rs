@@ -26,7 +26,7 @@ fn open(side: usize, slip: f64) -> App {
 fn carry_out(app: &mut App, command: Command) {
     app.world_mut().resource_mut::<Inbox>().push(command);
     app.update();
-    while Scene::new(app.world()).is_moving() || game::is_working(app.world()) {
+    while !Scene::new(app.world()).is_at_rest() {
         app.update();
     }
 }

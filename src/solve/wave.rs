@@ -54,7 +54,7 @@ pub(super) fn sweep(
     mut back_up: impl FnMut(usize) -> bool,
 ) -> Result<bool, Exhausted> {
     budget.spend(world.nodes() * 100)?;
-    let distances = world.steps_through(|hub| !world.is_large_hub(hub), |_| ActionSet::ALL, Link::rewards);
+    let distances = world.steps_through(|node| !world.is_large_hub(node), |_| ActionSet::ALL, Link::rewards);
     let distance = |node: u32| distances[node as usize].unwrap_or(u32::MAX);
     // No value depends on a hub that nothing leads to.
     let matters = |&node: &usize| node < world.cells() || world.predecessors(node).next().is_some();

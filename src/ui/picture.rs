@@ -43,7 +43,7 @@ pub(super) fn take_when_trained(world: &mut World, output: Output) -> Receiver<O
 
 fn pose(world: &mut World) {
     let is_ordered = world.resource::<Sitting>().order.is_some();
-    let is_unready = is_ordered && (Scene::new(world).is_moving() || game::is_working(world));
+    let is_unready = is_ordered && !Scene::new(world).is_at_rest();
     let mut screen = world.resource_mut::<Screen>();
     screen.is_posing = screen.wants_picture;
     if !screen.wants_picture {

@@ -89,6 +89,11 @@ impl<'w> Scene<'w> {
             || (self.mode == Mode::Plan && self.planning.is_hurrying())
     }
 
+    /// Whether nothing moves, and no work in the background is still to come in.
+    pub fn is_at_rest(&self) -> bool {
+        !self.is_moving() && !crate::game::is_working(self.ecs)
+    }
+
     /// Whether steps go by too fast for one of them to be read.
     pub fn is_a_blur(&self) -> bool {
         self.playback.is_running() && (self.playback.is_full_speed || self.playback.steps_a_second() > 30)

@@ -72,7 +72,7 @@ impl World {
         self.steps_through(|_| true, policy, test)
     }
 
-    /// The same, by way of only those hubs that are open.
+    /// The same, by way of only those nodes that are open.
     pub(crate) fn steps_through(
         &self,
         is_open: impl Fn(usize) -> bool,
@@ -86,7 +86,7 @@ impl World {
         open.iter().for_each(|&state| steps[state] = Some(1));
         while let Some(node) = open.pop_front() {
             for earlier in self.predecessors(node) {
-                if steps[earlier].is_some() || (earlier >= self.cells() && !is_open(earlier)) {
+                if steps[earlier].is_some() || !is_open(earlier) {
                     continue;
                 }
                 // Passing through a hub takes no step.

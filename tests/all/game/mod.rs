@@ -78,7 +78,7 @@ impl Game {
 
     #[track_caller]
     fn until_at_rest(&mut self) {
-        self.until("rest", |scene| !scene.is_moving() && !game::is_working(scene.ecs));
+        self.until("rest", |scene| scene.is_at_rest());
     }
 
     fn send(&mut self, command: Command) {
