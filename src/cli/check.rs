@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Failure;
-use super::terminal::{self, FindingEntry};
+use super::assessment::{FindingEntry, write_findings};
+use super::{Failure, terminal};
 use crate::export::json;
 use crate::findings::{self, Finding};
 use crate::level::Level;
@@ -58,7 +58,7 @@ impl Check {
                     let verdict =
                         if findings.is_empty() { "ok".into() } else { counted(findings.len() as u64, "finding") };
                     writeln!(out, "{}: {verdict}", printable(&file))?;
-                    terminal::findings(out, &findings)
+                    write_findings(out, &findings)
                 })?,
                 Err(Failure::Level(error)) => {
                     terminal::tell(&error);

@@ -1,5 +1,6 @@
 //! The commands.
 
+mod assessment;
 mod check;
 mod compare;
 mod flags;

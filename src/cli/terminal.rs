@@ -11,7 +11,6 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Failure;
 use crate::files::Output;
-use crate::findings::Finding;
 use crate::grid::State;
 use crate::words::{amount, counted, printable};
 use crate::world::World;
@@ -122,29 +121,6 @@ pub(super) fn table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()>
         writeln!(out, "{}", cells.join("   ").trim_end())?;
     }
     Ok(())
-}
-
-pub(super) fn findings(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
-    findings
-        .iter()
-        .try_for_each(|it| writeln!(out, "  * {} [{}]\n    {}\n    {}", it.claim, it.code, it.evidence, it.remedy))
-}
-
-/// A finding as JSON.
-#[derive(serde::Serialize)]
-pub(super) struct FindingEntry {
-    file: String,
-    code: &'static str,
-    message: String,
-}
-
-impl FindingEntry {
-    pub fn all(file: &str, findings: &[Finding]) -> Vec<Self> {
-        findings
-            .iter()
-            .map(|finding| Self { file: file.into(), code: finding.code, message: finding.message() })
-            .collect()
-    }
 }
 
 /// Says how fast the training alone was.

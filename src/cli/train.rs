@@ -7,14 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::Failure;
+use super::assessment::{Assessment, FindingEntry};
 use super::flags::{ExactFlags, LearningFlags};
-use super::terminal::{self, FindingEntry};
+use super::terminal;
 use crate::export::{json, tables};
 use crate::files::Output;
-use crate::findings::{self, Finding};
 use crate::level::{Level, Source};
 use crate::run::{Observer, Progress, Run, Until, saved};
-use crate::solve::{self, Budget, Exhausted, Grade};
 use crate::words::{amount, counted, number, percent, printable};
 use crate::world::World;
 
@@ -51,14 +50,6 @@ pub(super) struct Train {
     pub exact: ExactFlags,
     #[command(flatten)]
     pub learning: LearningFlags,
-}
-
-/// The exact figures, as far as the budget went.
-#[derive(Default)]
-struct Assessment {
-    optimal_value: Option<f64>,
-    grade: Option<Grade>,
-    findings: Option<Vec<Finding>>,
 }
 
 #[derive(serde::Serialize)]
@@ -106,14 +97,7 @@ impl Train {
         terminal::tell_speed(run.progress().steps() - steps_before, took);
 
         let was_interrupted = interrupted.swap(false, Ordering::Relaxed);
-        let mut assessment = Assessment::default();
-        if assess(&run, &mut assessment, &mut self.exact.budget(run.world().cells()).until(interrupted)).is_err() {
-            self.exact.note_left_out(if assessment.optimal_value.is_some() {
-                "the findings"
-            } else {
-                "the exact figures"
-            });
-        }
+        let assessment = Assessment::of(&run, self.exact, interrupted);
         terminal::print(|out| match self.json {
             true => self.write_json(&run, &assessment, out),
             false => write_text(&level, &run, &assessment, out),
@@ -167,17 +151,6 @@ impl Train {
     }
 }
 
-fn assess(run: &Run, assessment: &mut Assessment, budget: &mut Budget) -> Result<(), Exhausted> {
-    let (world, settings) = (run.world(), run.settings());
-    let solution = solve::solve(world, settings.gamma, budget)?;
-    let grade = solve::grade(world, settings.gamma, run.q().greedy_policy(), budget)?;
-    (assessment.optimal_value, assessment.grade) = (Some(solution.values.start()), Some(grade));
-    let of_level = findings::of_level(&solution, settings, budget)?;
-    let of_run = findings::of_run(&solution, settings, run.q(), run.progress(), grade, budget)?;
-    assessment.findings = Some([of_level, of_run].concat());
-    Ok(())
-}
-
 fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
     let (progress, q) = (run.progress(), run.q());
     writeln!(out, "{}: {}\n", printable(&level.name), run.settings().describe())?;
@@ -201,13 +174,5 @@ fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn W
         };
         writeln!(out, "{:16}mean return {mean_return}, length {length}{success}", format!("Last {episodes}: "))?;
     }
-    if let (Some(best), Some(grade)) = (assessment.optimal_value, assessment.grade) {
-        let endless = if grade.may_never_end { "; it may never end" } else { "" };
-        writeln!(out, "Greedy policy:  exact value {}, best possible {}{endless}", number(grade.value), number(best))?;
-    }
-    if let Some(findings) = assessment.findings.as_ref().filter(|findings| !findings.is_empty()) {
-        writeln!(out, "\nFindings:")?;
-        terminal::findings(out, findings)?;
-    }
-    Ok(())
+    assessment.write_text(out)
 }
