@@ -86,6 +86,38 @@ pub fn printable(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// One argument, quoted for this platform's shells, or `None` if no form of it is safe to paste.
+pub fn shell_word(text: &str) -> Option<String> {
+    let quote = if cfg!(windows) { windows_word } else { posix_word };
+    quote(text).filter(|_| printable(text) == text)
+}
+
+/// A file's name in a command to paste, or `FILE` if no form of it is safe.
+pub fn shell_path(path: &std::path::Path) -> String {
+    // A name that begins with a hyphen would be taken for a flag.
+    let word = |name: &str| shell_word(&format!("{}{name}", if name.starts_with('-') { "./" } else { "" }));
+    path.to_str().and_then(word).unwrap_or("FILE".into())
+}
+
+fn is_made_of(text: &str, marks: &str) -> bool {
+    !text.is_empty() && text.chars().all(|symbol| symbol.is_alphanumeric() || marks.contains(symbol))
+}
+
+fn posix_word(text: &str) -> Option<String> {
+    if is_made_of(text, "_-./,") { Some(text.into()) } else { shlex::try_quote(text).ok().map(String::from) }
+}
+
+/// The form that cmd and PowerShell both take. Double quotes are all that they have in common.
+fn windows_word(text: &str) -> Option<String> {
+    // PowerShell splits a word that begins with a hyphen at a point or a colon.
+    if is_made_of(text, if text.starts_with('-') { "_-" } else { "_-./\\:" }) {
+        return Some(text.into());
+    }
+    // One or the other acts on these between quotes. PowerShell drops an empty word, and a last \ escapes the quote.
+    let is_safe = !text.contains(['"', '“', '”', '„', '%', '!', '$', '`']) && !text.is_empty() && !text.ends_with('\\');
+    is_safe.then(|| format!("\"{text}\""))
+}
+
 /// The choice that a mistyped word most likely means. Case, hyphens and underscores count for nothing.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |text: &str| text.chars().take(64).filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
@@ -122,6 +154,29 @@ mod tests {
     #[test]
     fn a_label_of_a_small_value_never_reads_zero() {
         assert_eq!([label(8.1e-5, 6), label(-0.004, 6), label(0.004, 2)], ["8e-5", "-4e-3", "4e-3"]);
+    }
+
+    #[test]
+    fn a_posix_shell_reads_a_word_back() {
+        let words = ["0.1,0.5", "my level.ron", "*=#,F=."].map(|word| posix_word(word).unwrap());
+        assert_eq!(words, ["0.1,0.5", "'my level.ron'", "'*=#,F=.'"]);
+        for word in ["", "it's", "$HOME `x` \"y\" \\", "~", "a;b", "é !"] {
+            assert_eq!(shlex::split(&posix_word(word).unwrap()).unwrap(), [word]);
+        }
+        assert_eq!([shell_word("a\nb"), shell_word("\u{1b}")], [None, None]);
+    }
+
+    #[test]
+    fn windows_shells_get_double_quotes_or_nothing() {
+        for word in [r"C:\levels\a.ron", "--alpha", "0.5", "-1"] {
+            assert_eq!(windows_word(word).unwrap(), word);
+        }
+        for word in ["0.1,0.5", "my level.ron", "a&b", "it's", "-0.5", "*=#", "@a"] {
+            assert_eq!(windows_word(word).unwrap(), format!("\"{word}\""));
+        }
+        for word in ["%PATH%", "$a", "a\"b", "a`b", "a“b", "my folder\\", ""] {
+            assert_eq!(windows_word(word), None);
+        }
     }
 
     #[test]
