@@ -27,10 +27,12 @@ impl Sweep {
         }))
     }
 
-    /// The flags of `qgrid compare` that ask for it.
+    /// The arguments of `qgrid compare` that ask for it, not yet quoted for a shell.
     pub fn flags(&self) -> Vec<String> {
-        let listed = |values: &[Value]| values.iter().map(Value::to_string).collect::<Vec<_>>().join(",");
-        self.0.iter().flat_map(|(field, values)| [format!("--{}", field.flag()), listed(values)]).collect()
+        self.0
+            .iter()
+            .flat_map(|(field, values)| [format!("--{}", field.flag()), field.kind.write_list(values)])
+            .collect()
     }
 }
 

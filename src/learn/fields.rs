@@ -1,7 +1,7 @@
 //! One table of the settings, which feeds the file's checks, the flags, the sliders and the reports.
 
 use super::{Algorithm, Exploration, MAX_MAGNITUDE, Settings};
-use crate::words::{count, nearest, number};
+use crate::words::{count, number};
 
 /// The value of one setting.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -45,21 +45,14 @@ impl Kind {
     /// A reward or a value.
     pub const AMOUNT: Self = Self::Real(-MAX_MAGNITUDE, MAX_MAGNITUDE);
 
-    /// Reads a value, or says what was wanted.
-    pub fn parse(self, text: &str) -> Result<Value, String> {
-        let text = text.trim();
-        let value = match self {
-            Self::Real(low, high) => text.parse().ok().filter(|value| (low..=high).contains(value)).map(Value::Real),
-            Self::Count(low, high) => text.parse().ok().filter(|value| (low..=high).contains(value)).map(Value::Count),
-            Self::Name(names) => names.iter().find(|name| name.1 == text).map(|name| Value::Name(name.1)),
-        };
-        value.ok_or_else(|| match self {
-            Self::Name(names) => match nearest(text, names.iter().map(|name| name.1)) {
-                Some(meant) => format!("did you mean {meant}? It must be {}", self.wanted()),
-                None => format!("it must be {}", self.wanted()),
-            },
-            _ => format!("it must be {}", self.wanted()),
-        })
+    /// Whether the value is one of these.
+    pub fn allows(self, value: Value) -> bool {
+        match (self, value) {
+            (Self::Real(low, high), Value::Real(value)) => (low..=high).contains(&value),
+            (Self::Count(low, high), Value::Count(value)) => (low..=high).contains(&value),
+            (Self::Name(names), Value::Name(value)) => names.iter().any(|name| name.1 == value),
+            _ => false,
+        }
     }
 
     /// The allowed values, in words.
@@ -191,6 +184,11 @@ impl Field {
     /// Its flag, without the leading hyphens.
     pub fn flag(&self) -> String {
         self.name.replace('_', "-")
+    }
+
+    /// Whether it may be left for the map's size to decide.
+    pub fn may_be_automatic(&self) -> bool {
+        (self.get)(&Settings::default()) == Value::Automatic
     }
 
     /// Whether it has any effect under these settings.

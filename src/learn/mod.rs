@@ -5,11 +5,13 @@
 pub mod algorithms;
 mod explore;
 mod fields;
+pub(crate) mod loaded;
 mod model;
 mod queue;
 mod settings;
 mod table;
 mod traces;
+mod typed;
 mod update;
 
 pub use algorithms::{Algorithm, AnyLearner};

@@ -1,0 +1,15 @@
+//! Checks on what a saved run holds. A checksum finds accidents, but any program can write a right one.
+
+/// No run counts this far, and a few such counts can be added without overflow.
+pub(crate) const MOST_COUNTED: u64 = 1 << 60;
+
+/// State that is read from a saved run.
+pub(crate) trait Loaded {
+    /// Whether its indices, lengths and numbers are ones that a run over so many states can have.
+    fn is_sound(&self, states: usize) -> bool;
+}
+
+/// The sum of some counts, unless no run could have reached it.
+pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> Option<u64> {
+    counts.into_iter().try_fold(0, u64::checked_add).filter(|&sum| sum <= MOST_COUNTED)
+}
