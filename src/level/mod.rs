@@ -1,9 +1,11 @@
 //! Level files: text to a valid [`Level`], with errors that point at the text, and back.
 
+mod bare;
 pub mod builtin;
 mod draft;
 mod format;
 mod hints;
+mod import;
 mod problem;
 mod rewrite;
 mod shape;
@@ -16,6 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use draft::{Draft, Edit};
+pub use import::Legend;
 pub use problem::LevelError;
 pub use source::{Encoding, Source};
 pub use tile::{Effect, Role, Slip, Tile, Trigger, WALL, Wind};

@@ -16,6 +16,8 @@ pub struct LevelError {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    /// Whether the cause is a field or a name that this release does not have.
+    pub(crate) is_unknown_name: bool,
     report: String,
 }
 
@@ -30,10 +32,10 @@ impl fmt::Display for LevelError {
 impl LevelError {
     /// An error about a file as a whole.
     pub(super) fn placeless(message: impl AsRef<str>, help: Option<String>) -> Self {
-        let message = printable(message.as_ref());
+        let (message, help) = (printable(message.as_ref()), help.as_deref().map(printable));
         let report =
             help.iter().fold(format!("error: {message}"), |report, help| format!("{report}\n  = help: {help}"));
-        Self { place: None, message, help, report }
+        Self { place: None, message, help, is_unknown_name: false, report }
     }
 }
 
@@ -43,15 +45,20 @@ pub(super) struct Problem {
     pub span: Range<usize>,
     message: String,
     help: Option<String>,
+    is_unknown_name: bool,
 }
 
 impl Problem {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: message.into(), help: None, is_unknown_name: false }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn of_unknown_name(self) -> Self {
+        Self { is_unknown_name: true, ..self }
     }
 
     pub fn in_file(self, file: &str, text: &str) -> LevelError {
@@ -71,7 +78,7 @@ impl Problem {
             .elements(help.as_ref().map(|help| annotate_snippets::Level::HELP.message(help)));
         let report = Renderer::plain().term_width(100).render(&[group]);
         let report = report.lines().map(printable).collect::<Vec<_>>().join("\n");
-        LevelError { place: Some(place), message, help, report }
+        LevelError { place: Some(place), message, help, is_unknown_name: self.is_unknown_name, report }
     }
 }
 

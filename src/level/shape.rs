@@ -174,7 +174,8 @@ impl Checker<'_> {
                 Some(meant) if node.name.is_some() => self.wrong(node, what, format!("did you mean `{meant}`?")),
                 Some(meant) => self.wrong(node, what, format!("did you mean `{meant}`, without quotes?")),
                 None => self.wrong(node, what, example),
-            },
+            }
+            .map_err(|problem| if node.name.is_some() { problem.of_unknown_name() } else { problem }),
         }
     }
 
@@ -191,7 +192,7 @@ impl Checker<'_> {
             };
             let Some(&(_, inner)) = fields.iter().find(|field| field.0 == written) else {
                 let problem = Problem::new(key.span.clone(), format!("unknown field `{}`", excerpt(written)));
-                return Err(problem.help(field_help(written, fields)));
+                return Err(problem.help(field_help(written, fields)).of_unknown_name());
             };
             if !seen.insert(written) {
                 return Err(

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::problem::Problem;
-use super::{Level, LevelError, MAX_FILE_BYTES, builtin};
+use super::{Level, LevelError, MAX_FILE_BYTES, builtin, import};
 use crate::files::SAVED_RUN_MARK;
 use crate::words::nearest;
 
@@ -92,6 +92,14 @@ impl Source {
 
     /// The level in bytes that were read from here.
     pub(crate) fn level_in(&self, bytes: &[u8]) -> Result<(Level, Encoding), LevelError> {
+        let text = self.text_in(bytes)?;
+        let level = Level::parse(&text, &self.label())
+            .map_err(|error| self.path().and_then(|file| import::as_bare_map(&text, file)).unwrap_or(error))?;
+        Ok((level, Encoding { marked_as: encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding) }))
+    }
+
+    /// The text in bytes that were read from here.
+    pub(super) fn text_in(&self, bytes: &[u8]) -> Result<String, LevelError> {
         let file = self.label();
         if bytes.starts_with(SAVED_RUN_MARK) {
             let help = "open it in the window, or go on with `qgrid train --resume`".into();
@@ -105,7 +113,6 @@ impl Source {
             let problem = Problem::new(at..at + 1, "the file is not UTF-8 text").help("save it as UTF-8");
             return Err(problem.in_file(&file, &text));
         }
-        let marked_as = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        Ok((Level::parse(&text, &file)?, Encoding { marked_as }))
+        Ok(text.into_owned())
     }
 }
