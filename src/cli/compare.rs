@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::flags::{ExactFlags, LearningFlags};
-use super::{Failure, terminal};
+use super::flags::{self, ExactFlags, LearningFlags};
+use super::{Attempts, Failure, signals, terminal};
 use crate::experiment::{Experiment, Measure, Summary, TooLarge, results_table};
 use crate::export::json::{self, List};
 use crate::export::{plot, tables};
@@ -24,11 +24,11 @@ pub(super) struct Compare {
     /// A file or a built-in name
     level: PathBuf,
     /// Runs of each combination; run i uses the seed plus i
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = flags::count::<1, 10_000_000>)]
     runs: u64,
     /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = flags::count::<1, 1024>)]
+    threads: Option<u64>,
     /// Write a row for each combination and episode
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -72,10 +72,10 @@ impl Compare {
         let combinations = self.learning.0.combinations(level.settings).map_err(too_large)?;
         let experiment = Experiment::new(world.clone(), combinations, self.runs).map_err(too_large)?;
         let [csv, picture] = terminal::outputs([&self.csv, &self.plot], source.path())?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize).build();
         let pool = pool.map_err(|error| Failure::Work(format!("cannot start the threads: {error}")))?;
 
-        let interrupted = terminal::catch_interrupt();
+        let interrupted = signals::catch();
         // Every run is graded, so each gets a tenth of what one run of `train` may spend.
         let grading = self.exact.budget(world.cells()).divided_by(10).until(interrupted.clone());
         let bar = terminal::Progress::new(experiment.total_episodes(), "episodes");
@@ -92,17 +92,19 @@ impl Compare {
             self.exact.note_left_out("the exact values of the greedy policies");
         }
 
-        csv.map(|file| file.finish(|out| tables::comparison(&summaries, world.cells(), out))).transpose()?;
-        if let Some((file, format)) = picture.zip(format) {
-            file.finish(|out| plot::write(&level.name, &summaries, self.measure, format, out))?;
+        let mut attempts = Attempts::default();
+        attempts.write(csv, |out| tables::comparison(&summaries, world.cells(), out));
+        if let Some(format) = format {
+            attempts.write(picture, |out| plot::write(&level.name, &summaries, self.measure, format, out));
         }
-        Ok(terminal::print(|out| {
+        attempts.note(terminal::print(|out| {
             if self.json {
                 return write_json(&summaries, world.cells(), out);
             }
             writeln!(out, "{}: {} of each, with 95% intervals\n", printable(&level.name), counted(self.runs, "run"))?;
             terminal::table(out, &results_table(&summaries))
-        })?)
+        }));
+        attempts.outcome()
     }
 }
 

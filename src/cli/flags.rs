@@ -30,8 +30,8 @@ impl<const LISTS: bool> Args for LearningFlags<LISTS> {
                 Kind::Name(_) => ("NAME", format!("{}: {}", field.help, field.kind.wanted())),
             };
             let flag = Arg::new(field.name).long(field.flag()).value_name(value_name).help(help).help_heading(heading);
-            let flag = flag.allow_hyphen_values(true).value_parser(|text: &str| field.kind.parse(text));
-            if LISTS { flag.value_delimiter(',').action(ArgAction::Append) } else { flag }
+            let flag = flag.allow_hyphen_values(true).value_parser(|text: &str| values(field, text, LISTS));
+            if LISTS { flag.action(ArgAction::Append) } else { flag }
         }))
     }
 
@@ -42,7 +42,9 @@ impl<const LISTS: bool> Args for LearningFlags<LISTS> {
 
 impl<const LISTS: bool> FromArgMatches for LearningFlags<LISTS> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |field: &'static Field| Some((field, matches.get_many::<Value>(field.name)?.copied().collect()));
+        let given = |field: &'static Field| {
+            Some((field, matches.get_many::<Vec<Value>>(field.name)?.flatten().copied().collect()))
+        };
         let mut lists: Vec<(&Field, Vec<Value>)> = Field::ALL.iter().filter_map(given).collect();
         lists.sort_by_key(|(field, _)| matches.index_of(field.name));
         Ok(Self(Sweep(lists)))
@@ -51,6 +53,27 @@ impl<const LISTS: bool> FromArgMatches for LearningFlags<LISTS> {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
+}
+
+/// What one use of a flag gives: a value, or a list of at least one.
+fn values(field: &Field, text: &str, is_list: bool) -> Result<Vec<Value>, String> {
+    if field.may_be_automatic() && text == Value::Automatic.to_string() {
+        return Ok(vec![Value::Automatic]);
+    }
+    let values = if is_list { field.kind.parse_list(text)? } else { vec![field.kind.parse(text)?] };
+    if values.is_empty() { Err(format!("it must be {}", field.kind.wanted())) } else { Ok(values) }
+}
+
+/// Reads a count that is no setting, in the same forms as those that are.
+pub(super) fn count<const LOW: u64, const HIGH: u64>(text: &str) -> Result<u64, String> {
+    let Value::Count(count) = Kind::Count(LOW, HIGH).parse(text)? else { unreachable!("a count is read as one") };
+    Ok(count)
+}
+
+/// Reads a number from 0 to 1.
+pub(super) fn share(text: &str) -> Result<f64, String> {
+    let Value::Real(share) = Kind::SHARE.parse(text)? else { unreachable!("a real number is read as one") };
+    Ok(share)
 }
 
 /// Whether to work out exact figures whatever they cost, or not at all.
@@ -73,12 +96,14 @@ impl ExactFlags {
         }
     }
 
-    /// Says that some figures ran past the budget, unless the user asked to leave them out.
+    /// Says why some figures are missing, unless the user asked to leave them out.
     pub fn note_left_out(self, what: &str) {
-        if !self.no_exact {
-            super::terminal::tell(&format!(
-                "note: {what} would take long on this map, and are left out; --exact forces them"
-            ));
+        if self.no_exact {
+            return;
         }
+        super::terminal::tell(&match super::signals::any_received() {
+            true => format!("note: {what} were not finished, and are left out"),
+            false => format!("note: {what} would take long on this map, and are left out; --exact forces them"),
+        });
     }
 }

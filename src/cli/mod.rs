@@ -5,17 +5,19 @@ mod check;
 mod compare;
 mod flags;
 mod levels;
+mod signals;
 mod solve;
 mod terminal;
 mod train;
 mod window;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::files::WriteError;
+use crate::files::{Output, WriteError};
 use crate::level::{Flaw, LevelError, Source};
 use crate::run::saved::OpenError;
 use crate::words::nearest;
@@ -62,7 +64,7 @@ enum Failure {
     #[error("error: {0}")]
     Open(#[from] OpenError),
     #[error("error: cannot write the output: {0}")]
-    Output(#[from] std::io::Error),
+    Output(#[from] io::Error),
     #[error("error: {0}")]
     Exhausted(#[from] crate::solve::Exhausted),
     #[error("error: {0}")]
@@ -71,11 +73,38 @@ enum Failure {
     Usage(String),
     #[error("note: interrupted")]
     Interrupted,
+    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("\n"))]
+    Several(Vec<Self>),
+}
+
+/// The failures of a command's outputs, kept until all have been attempted so that one cannot lose another.
+#[derive(Default)]
+struct Attempts(Vec<Failure>);
+
+impl Attempts {
+    fn note(&mut self, result: Result<(), impl Into<Failure>>) {
+        self.0.extend(result.err().map(Into::into));
+    }
+
+    /// Writes a file, if it was asked for.
+    fn write(&mut self, file: Option<Output>, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        self.note(file.map_or(Ok(()), |file| file.finish(contents)));
+    }
+
+    /// How the command ends. A lost output matters more than a stop that the user asked for.
+    fn outcome(self) -> Result<(), Failure> {
+        match self.0.is_empty() {
+            false => Err(Failure::Several(self.0)),
+            true if signals::any_received() => Err(Failure::Interrupted),
+            true => Ok(()),
+        }
+    }
 }
 
 /// Runs the command that the program was started with.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| with_advice(error).exit());
+    // Windows shells leave it to the program to expand `*.ron`.
+    let arguments = Arguments::try_parse_from(wild::args_os()).unwrap_or_else(|error| with_advice(error).exit());
     let done = match arguments.command {
         None => arguments.window.run(),
         Some(Command::Train(train)) => train.run(),
@@ -89,7 +118,7 @@ pub fn main() -> ExitCode {
     terminal::tell(&failure);
     ExitCode::from(match failure {
         Failure::Usage(_) => 2,
-        Failure::Interrupted => 130,
+        Failure::Interrupted => signals::STOPPED,
         _ => 1,
     })
 }

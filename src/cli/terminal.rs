@@ -3,15 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Failure;
 use crate::files::Output;
-use crate::grid::State;
+use crate::grid::{Action, ActionSet, State};
 use crate::words::{amount, counted, printable};
 use crate::world::World;
 
@@ -32,7 +30,7 @@ pub(super) fn tell(message: &dyn Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// Starts a command's files before its work, so that a bad path is found at once. None may replace one of `keep`.
+/// Starts a command's results before its work, so that a bad path is found at once. None may replace one of `keep`.
 pub(super) fn outputs<const N: usize>(
     paths: [&Option<PathBuf>; N],
     keep: Option<&Path>,
@@ -40,15 +38,18 @@ pub(super) fn outputs<const N: usize>(
     let mut outputs = [const { None }; N];
     for (index, path) in paths.iter().enumerate().filter_map(|(index, path)| Some((index, path.as_ref()?))) {
         let output = Output::for_results(path, keep.as_slice())?;
-        if outputs.iter().flatten().any(|other| output.collides_with(other)) {
-            return Err(Failure::Usage(format!(
-                "two outputs would both be written to {}",
-                printable(&path.to_string_lossy())
-            )));
-        }
-        outputs[index] = Some(output);
+        outputs[index] = Some(apart_from(&outputs, output, path)?);
     }
     Ok(outputs)
+}
+
+/// The output that was started at `path`, unless one of the others would be written there too.
+pub(super) fn apart_from(others: &[Option<Output>], output: Output, path: &Path) -> Result<Output, Failure> {
+    if others.iter().flatten().any(|other| output.collides_with(other)) {
+        let path = printable(&path.to_string_lossy());
+        return Err(Failure::Usage(format!("two outputs would both be written to {path}")));
+    }
+    Ok(output)
 }
 
 /// A progress bar that appears only when the work turns out to be long.
@@ -112,6 +113,11 @@ pub(super) fn map(out: &mut dyn Write, world: &World, entry: impl Fn(State) -> S
     Ok(())
 }
 
+/// An arrow for each of the actions.
+pub(super) fn arrows(actions: ActionSet) -> String {
+    actions.iter().map(Action::arrow).collect()
+}
+
 /// Prints rows in columns.
 pub(super) fn table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
@@ -131,19 +137,4 @@ pub(super) fn tell_speed(steps: u64, took: Duration) {
         counted(steps, "step"),
         amount(steps as f64 / seconds.max(1e-9))
     ));
-}
-
-/// Makes Ctrl-C set a flag, so that the command can stop in good order. A third one quits at once.
-pub(super) fn catch_interrupt() -> Arc<AtomicBool> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let (flag, mut presses) = (interrupted.clone(), 0);
-    // If no handler can be set, Ctrl-C just ends the program, as it does any other.
-    let _ = ctrlc::set_handler(move || {
-        presses += 1;
-        flag.store(true, Ordering::Relaxed);
-        if presses > 2 {
-            std::process::exit(130);
-        }
-    });
-    interrupted
 }

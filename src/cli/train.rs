@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::Failure;
 use super::assessment::{Assessment, FindingEntry};
-use super::flags::{ExactFlags, LearningFlags};
-use super::terminal;
+use super::flags::{self, ExactFlags, LearningFlags};
+use super::{Attempts, Failure, signals, terminal};
 use crate::export::{json, tables};
 use crate::files::Output;
+use crate::grid::ActionSet;
 use crate::level::{Level, Source};
 use crate::run::{Observer, Progress, Run, Until, saved};
 use crate::words::{amount, counted, number, percent, printable};
@@ -26,7 +26,7 @@ pub(super) struct Train {
     #[arg(required_unless_present = "resume")]
     pub level: Option<PathBuf>,
     /// Train for exactly this many steps, in place of a number of episodes
-    #[arg(long, value_name = "N", conflicts_with = "episodes")]
+    #[arg(long, value_name = "N", conflicts_with = "episodes", value_parser = flags::count::<0, { u64::MAX }>)]
     pub steps: Option<u64>,
     /// Write a row for each episode
     #[arg(long, value_name = "FILE")]
@@ -68,13 +68,13 @@ struct Report<Q> {
 impl Train {
     pub fn run(self) -> Result<(), Failure> {
         let (level, mut run, level_file) = self.begin()?;
-        let [mut csv, mut trace, q_table, save] =
-            terminal::outputs([&self.csv, &self.trace, &self.q_table, &self.save], level_file.as_deref())?;
-        // Only another saved run may take the place of the one that is resumed.
-        for output in [&csv, &trace, &q_table].into_iter().flatten() {
-            output.refuse_to_replace(self.resume.as_deref().as_slice())?;
-        }
-        let interrupted = terminal::catch_interrupt();
+        let results = terminal::outputs([&self.csv, &self.trace, &self.q_table], level_file.as_deref())?;
+        let start_save = |path: &PathBuf| {
+            terminal::apart_from(&results, Output::for_saved_run(path, level_file.as_deref().as_slice())?, path)
+        };
+        let save = self.save.as_ref().map(start_save).transpose()?;
+        let [mut csv, mut trace, q_table] = results;
+        let (interrupted, mut attempts) = (signals::catch(), Attempts::default());
         let steps_before = run.progress().steps();
 
         let took = if csv.is_some() || trace.is_some() {
@@ -82,27 +82,28 @@ impl Train {
             let mut recorder =
                 tables::Recorder::new(&world, csv.as_mut().map(Output::writer), trace.as_mut().map(Output::writer))?;
             let took = self.train(&mut run, &mut recorder, &interrupted);
-            let mut results: Vec<_> = recorder.finish().into_iter().zip([csv, trace]).collect();
-            // If one table failed, the other is incomplete too, and must not be put in place.
-            results.sort_by_key(|(result, _)| result.is_ok());
-            for (result, output) in results {
-                output.map(|output| output.finish(|_| result)).transpose()?;
+            // A table that filled the disk must give its space back before the run is saved.
+            for (result, table) in recorder.finish().into_iter().zip([&mut csv, &mut trace]) {
+                attempts.note(result.or_else(|cause| table.take().map_or(Ok(()), |it| Err(it.abandon(cause)))));
             }
             took
         } else {
             self.train(&mut run, &mut (), &interrupted)
         };
-        save.map(|file| file.finish(|out| saved::write(&level, &run, out))).transpose()?;
-        q_table.map(|file| file.finish(|out| tables::q_table(run.world(), run.q(), out))).transpose()?;
+        // The signal that stopped the training leaves the report whole. Another calls off its exact figures.
+        interrupted.store(false, Ordering::Relaxed);
+        attempts.write(save, |out| saved::write(&level, &run, out));
+        attempts.write(csv, |_| Ok(()));
+        attempts.write(trace, |_| Ok(()));
+        attempts.write(q_table, |out| tables::q_table(run.world(), run.q(), out));
         terminal::tell_speed(run.progress().steps() - steps_before, took);
 
-        let was_interrupted = interrupted.swap(false, Ordering::Relaxed);
         let assessment = Assessment::of(&run, self.exact, interrupted);
-        terminal::print(|out| match self.json {
+        attempts.note(terminal::print(|out| match self.json {
             true => self.write_json(&run, &assessment, out),
             false => write_text(&level, &run, &assessment, out),
-        })?;
-        if was_interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+        }));
+        attempts.outcome()
     }
 
     /// The level, the run with its flags in force, and the level's file if it has one.
@@ -129,9 +130,7 @@ impl Train {
         let bar = terminal::Progress::new(until.steps.min(until.episodes).saturating_sub(done(run.progress())), unit);
         while !until.is_reached(run.progress()) && !interrupted.load(Ordering::Relaxed) {
             let (stretch, before) = (until.next_stretch(run.progress(), run.settings()), done(run.progress()));
-            if run.parts().train(stretch, observer) {
-                break;
-            }
+            run.parts().train(stretch, observer);
             bar.advance(done(run.progress()) - before);
         }
         bar.finish()
@@ -153,9 +152,9 @@ impl Train {
 
 fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
     let (progress, q) = (run.progress(), run.q());
-    writeln!(out, "{}: {}\n", printable(&level.name), run.settings().describe())?;
+    writeln!(out, "{}: {}\n", printable(&level.name), run.settings().describe_after(progress.episodes()))?;
     terminal::map(out, run.world(), |state| {
-        if q.best(state).len() == 4 { '·' } else { q.best(state).first().arrow() }.into()
+        if q.best(state) == ActionSet::ALL { "·".into() } else { terminal::arrows(q.best(state)) }
     })?;
     writeln!(
         out,

@@ -16,6 +16,8 @@ fn table<'a>(out: &'a mut dyn Write, header: &str) -> io::Result<Table<'a>> {
 }
 
 /// Writes a row for each episode, or each step, or both, while a run trains.
+///
+/// A table that cannot be written is given up. The other one goes on, and so does the training.
 pub struct Recorder<'a> {
     world: &'a World,
     episodes: Option<Table<'a>>,
@@ -60,10 +62,10 @@ impl Observer for Recorder<'_> {
 
     #[inline(always)]
     fn step(&mut self, taken: &Taken, q: &QTable) -> bool {
-        if let Some(table) = &mut self.steps {
+        if let (Some(table), Ok(())) = (&mut self.steps, &self.results[1]) {
             self.results[1] = write_step(table, self.world, taken, q);
         }
-        self.results.iter().any(Result::is_err)
+        false
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Explorer, Field};
+use super::{Algorithm, Explorer, Field, Value};
+use crate::words::number;
 
 /// The largest reward or initial value, either side of zero.
 pub const MAX_MAGNITUDE: f64 = 1e12;
@@ -93,18 +94,34 @@ impl Settings {
         Self { max_steps: Some(self.step_limit(cells)), ..*self }
     }
 
-    /// The algorithm and the settings that shape its learning, in one line.
-    pub fn describe(&self) -> String {
+    /// The algorithm and the settings that shape its learning, in one line. A rate that has decayed after so many
+    /// finished episodes is given both as it began and as it is now.
+    pub fn describe_after(&self, episodes: u64) -> String {
+        let Rates { alpha, explorer, .. } = self.rates(episodes);
+        let now = |field: &Field| {
+            let (first, present) = match field.name {
+                "alpha" => (self.alpha, alpha),
+                "epsilon" => (self.epsilon, explorer.epsilon()),
+                "temperature" => (self.temperature, explorer.temperature().unwrap_or(0.0)),
+                _ => return None,
+            };
+            (number(present) != number(first)).then(|| format!(", now {}", number(present)))
+        };
         let is_shown = |field: &&Field| match field.name {
             "algorithm" | "episodes" | "exploration" => false,
             "alpha" | "gamma" | "epsilon" | "temperature" | "lambda" | "planning_steps" | "seed" => field.matters(self),
             _ => field.matters(self) && (field.get)(self) != (field.get)(&Self::default()),
         };
-        let shown = Field::ALL
-            .iter()
-            .filter(is_shown)
-            .map(|field| format!(", {} {}", field.label.to_lowercase(), (field.get)(self)));
+        let shown = Field::ALL.iter().filter(is_shown).map(|field| {
+            format!(", {} {}{}", field.label.to_lowercase(), (field.get)(self), now(field).unwrap_or_default())
+        });
         shown.fold(self.algorithm.about().title.to_owned(), |line, part| line + &part)
+    }
+
+    /// The first setting whose value no file or flag could have given.
+    pub(crate) fn out_of_range(&self) -> Option<&'static Field> {
+        let is_allowed = |field: &Field, value| value == Value::Automatic || field.kind.allows(value);
+        Field::ALL.iter().find(|field| !is_allowed(field, (field.get)(self)))
     }
 
     /// The rates after so many finished episodes.

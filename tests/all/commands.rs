@@ -26,6 +26,39 @@ fn train_prints_the_policy_as_arrows() {
 }
 
 #[test]
+fn every_action_of_a_tie_is_shown() {
+    let folder = Folder::with_level(r#"(map: ["S.", ".G"], learning: (alpha: 1, epsilon: 1))"#);
+    for command in ["solve", "train"] {
+        assert_has(&folder.exits(0, &format!("{command} level.ron")).0, "  ↓→   ↓\n   →   G\n");
+    }
+    // From (1, 2) both corners are three steps away, and every move brings one of them nearer.
+    let best = &folder.json("solve corners")["best"];
+    assert_eq!(best[1], json!([["up"], ["up", "left"], ["up", "down", "left", "right"], ["down"]]));
+    assert_eq!(best[0][0], json!(null));
+    assert_eq!(folder.json("solve corners --policy uniform")["best"][1][2], json!(["down", "left"]));
+}
+
+#[test]
+fn where_a_free_loop_ties_with_progress_solve_also_prints_a_policy_that_ends() {
+    let folder = Folder::with_level(r#"(map: ["S.G"])"#);
+    assert_has(&folder.exits(0, "solve level.ron --gamma 1").0, "A best policy:\n\n  →  →  G\n");
+    assert!(!folder.exits(0, "solve corners").0.contains("A best policy"));
+}
+
+#[test]
+fn a_decayed_rate_is_given_as_it_began_and_as_it_is_now() {
+    let folder = Folder::with_level(r#"(map: ["SG"], learning: (alpha: 0.5, episodes: 2))"#);
+    let cases = [
+        ("", "α 0.5, γ 0.9, ε 0.1, seed"),
+        ("--alpha-decay 0.5 --epsilon-decay 0.1 --epsilon-min 0.05", "α 0.5, now 0.125, γ 0.9, ε 0.1, now 0.05, seed"),
+        ("--exploration softmax --temperature-decay 0", "temperature 1, now 0,"),
+    ];
+    for (flags, line) in cases {
+        assert_has(&folder.exits(0, &format!("train level.ron {flags}")).0, line);
+    }
+}
+
+#[test]
 fn a_reader_can_redo_every_update_and_episode_from_the_trace() {
     let folder = Folder::with_level(CHANCY);
     folder.exits(0, "train level.ron --steps 500 --trace trace.csv --csv episodes.csv --q-table q.csv");

@@ -3,6 +3,7 @@
 mod support;
 
 mod algorithms;
+mod bare_maps;
 mod breakpoints;
 mod commands;
 mod compare;
@@ -12,9 +13,11 @@ mod findings;
 mod history;
 mod level_files;
 mod manual;
+mod outputs;
 mod saved_runs;
 mod solver;
 mod textbook;
+mod typing;
 mod world;
 
 #[cfg(feature = "gui")]
