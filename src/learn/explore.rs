@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use serde::{Deserialize, Serialize};
 
 use super::QTable;
+use super::loaded::Loaded;
 use crate::grid::{Action, ActionSet, State};
 use crate::random::{Chance, Draw, Generator, Luck};
 
@@ -43,6 +44,12 @@ impl Choice {
     /// Whether the ε draw fired, or softmax passed over the best actions.
     pub fn explored(&self) -> bool {
         self.reason == Reason::Exploring || (self.reason == Reason::Softmax && !self.best.contains(self.action))
+    }
+}
+
+impl Loaded for Choice {
+    fn is_sound(&self, _: usize) -> bool {
+        (1..=ActionSet::ALL.bits()).contains(&self.best.bits()) && Chance::new(1.0).fires(self.luck)
     }
 }
 

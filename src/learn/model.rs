@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::loaded::{Loaded, MOST_COUNTED};
 use super::{Basis, Cause, Context, Log, Next, Step, Update};
 use crate::grid::{Action, State};
 
@@ -87,5 +88,23 @@ impl Model {
         let td_target = reward + cx.rates.gamma * next.value;
         let step = Step { state, action, reward, next: state, terminated: false };
         Update { cause: Cause::Planning, ..Update::towards(td_target, cx.q, &step, next, cx.rates.alpha) }
+    }
+}
+
+impl Loaded for Model {
+    fn is_sound(&self, states: usize) -> bool {
+        let is_outcome = |seen: &Seen| {
+            seen.reward.is_finite()
+                && seen.next.is_none_or(|next| (next as usize) < states)
+                && (1..=MOST_COUNTED).contains(&seen.count)
+        };
+        let is_pair = |(pair, number): (&Pair, u32)| {
+            self.numbers.get(pair.state).is_some_and(|numbers| numbers[pair.action.index()] == number)
+                && !pair.outcomes.is_empty()
+                && pair.outcomes.iter().all(is_outcome)
+        };
+        self.numbers.len() == states
+            && self.pairs.iter().zip(1..).all(is_pair)
+            && self.numbers.as_flattened().iter().filter(|&&number| number > 0).count() == self.pairs.len()
     }
 }

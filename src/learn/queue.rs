@@ -41,6 +41,11 @@ impl Queue {
         self.len
     }
 
+    /// Whether it holds only numbers below `pairs`, with priorities that are not negative or NaN.
+    pub fn fits(&self, pairs: usize) -> bool {
+        self.priorities.len() <= pairs && self.priorities.iter().all(|&priority| priority <= f64::INFINITY.to_bits())
+    }
+
     /// Queues a pair, or raises its priority if that is lower.
     pub fn raise(&mut self, pair: usize, priority: f64) {
         if pair >= self.priorities.len() {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wide::{f64x2, f64x4};
 
+use super::loaded::{Loaded, total};
 use crate::grid::{Action, ActionSet, State};
 
 /// One state's numbers, which fill one cache line.
@@ -74,6 +75,11 @@ impl QTable {
     #[inline(always)]
     pub(crate) fn has_rows(&self, rows: usize) -> bool {
         self.rows.len() == rows && self.best.len() == rows
+    }
+
+    /// Whether no value is infinite or NaN.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.rows.iter().flat_map(|row| row.values).all(f64::is_finite)
     }
 
     /// The memory that it takes.
@@ -149,6 +155,12 @@ impl QTable {
     pub(crate) fn copy_state(&mut self, state: State, other: &Self, other_state: State) {
         self.rows[state] = other.rows[other_state];
         self.best[state] = other.best[other_state];
+    }
+}
+
+impl Loaded for QTable {
+    fn is_sound(&self, states: usize) -> bool {
+        self.has_rows(states) && total(self.rows.iter().flat_map(|row| row.tries)).is_some()
     }
 }
 

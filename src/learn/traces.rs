@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::loaded::Loaded;
 use super::{Cause, Context, Inner, Log, Mark, Update};
 use crate::words::counted;
 
@@ -46,5 +47,11 @@ impl Traces {
             tables: None,
             bytes: size_of_val(self.live.as_slice()),
         }
+    }
+}
+
+impl Loaded for Traces {
+    fn is_sound(&self, states: usize) -> bool {
+        self.live.iter().all(|mark| mark.state < states && (0.0..=1.0).contains(&mark.strength))
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::learn::loaded::total;
+
 /// When there are this many buckets, neighbours are merged in pairs.
 const MOST_BUCKETS: usize = 1 << 14;
 
@@ -89,6 +91,21 @@ impl Curve {
             total = total.merged(bucket);
         }
         total
+    }
+
+    /// Whether it is a curve that a run of so many episodes and steps can have.
+    pub(super) fn adds_up_to(&self, episodes: u64, steps: u64) -> bool {
+        let is_possible =
+            |it: &Bucket| it.successes <= it.episodes && it.episodes <= it.steps && it.total_reward.is_finite();
+        let buckets = || self.full.iter().chain([&self.filling]);
+        let fewest = if self.width > 1 { MOST_BUCKETS / 2 } else { 0 };
+        self.width.is_power_of_two()
+            && (fewest..MOST_BUCKETS).contains(&self.full.len())
+            && self.full.iter().all(|bucket| bucket.episodes == self.width)
+            && self.filling.episodes < self.width
+            && buckets().all(is_possible)
+            && total(buckets().map(|bucket| bucket.episodes)) == Some(episodes)
+            && total(buckets().map(|bucket| bucket.steps)) == Some(steps)
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -46,11 +46,12 @@ impl Run {
         Self::with_learner(world, settings)
     }
 
-    /// A run that starts from what was learned on another map, cell by cell.
+    /// A run that starts from what was learned on another map, cell by cell. Values that have diverged are left behind.
     pub fn carrying_over(world: Arc<World>, settings: Settings, old_world: &World, old_q: &QTable) -> Self {
         let mut q = QTable::new(world.cells(), settings.initial_q);
+        let is_sound = |&old_state: &State| old_q.values(old_state).iter().all(|value| value.abs() < 1e100);
         for state in world.live_states() {
-            if let Some(old_state) = old_world.size().state(world.cell(state)) {
+            if let Some(old_state) = old_world.size().state(world.cell(state)).filter(is_sound) {
                 q.copy_state(state, old_q, old_state);
             }
         }

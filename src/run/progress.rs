@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bucket, Curve};
 use crate::grid::State;
+use crate::learn::loaded::{Loaded, total};
 use crate::world::Outcome;
 
 /// How an episode closed.
@@ -133,5 +134,21 @@ impl Progress {
     pub(super) fn count_restart(&mut self) {
         self.restarts += 1;
         self.previous = None;
+    }
+}
+
+impl Loaded for Progress {
+    fn is_sound(&self, states: usize) -> bool {
+        let is_latest = |episode: Episode| {
+            episode.number == self.episodes
+                && (1..=self.earlier_steps).contains(&episode.steps)
+                && episode.total_reward.is_finite()
+                && episode.last_state < states
+        };
+        total([self.earlier_steps, self.episode_steps, self.restarts]).is_some()
+            && self.episode_reward.is_finite()
+            && self.previous.is_none_or(is_latest)
+            && u64::from(u64::BITS - self.latest_successes.leading_zeros()) <= self.episodes
+            && self.curve.adds_up_to(self.episodes, self.earlier_steps)
     }
 }

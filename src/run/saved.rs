@@ -9,11 +9,13 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
 use super::{Progress, Run};
-use crate::files::SAVED_RUN_MARK;
+use crate::files::{self, SAVED_RUN_MARK};
 use crate::grid::State;
+use crate::learn::loaded::Loaded;
 use crate::learn::{AnyLearner, QTable, Settings};
 use crate::level::Level;
 use crate::random::Generator;
@@ -23,9 +25,13 @@ use crate::world::World;
 /// The usual ending of a saved run's name.
 pub const EXTENSION: &str = "qrun";
 const VERSION: u32 = 1;
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize, Deserialize)]
 struct Contents<'a> {
+    /// The version of the qgrid that wrote it.
+    #[serde(default)]
+    release: Cow<'a, str>,
     name: Cow<'a, str>,
     /// The text of the level file.
     level: String,
@@ -35,6 +41,12 @@ struct Contents<'a> {
     rng: Generator,
     at: State,
     progress: Cow<'a, Progress>,
+}
+
+/// The part of [`Contents`] that can be read whatever a later release puts in the rest.
+#[derive(Deserialize)]
+struct Writer {
+    release: String,
 }
 
 /// Why a saved run could not be opened.
@@ -53,6 +65,11 @@ enum Cause {
     NotARun,
     #[error("it was saved by a newer qgrid (format {0}, and this one reads up to {VERSION}); please upgrade")]
     Newer(u32),
+    #[error("it was saved by a newer qgrid ({}, and this is {RELEASE}); please upgrade", printable(.0))]
+    NewerRelease(String),
+    /// The checksum is right, so the name was written on purpose.
+    #[error("it seems to be from a newer qgrid, since it holds a name that this one lacks ({}); please upgrade", printable(.0))]
+    UnknownName(String),
     #[error("the file is damaged: {}", printable(.0))]
     Damaged(String),
 }
@@ -60,6 +77,7 @@ enum Cause {
 /// Writes a run and its level.
 pub fn write(level: &Level, run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let contents = Contents {
+        release: RELEASE.into(),
         name: Cow::Borrowed(&level.name),
         level: level.to_text(),
         settings: run.settings,
@@ -76,10 +94,7 @@ pub fn write(level: &Level, run: &Run, out: &mut dyn Write) -> io::Result<()> {
 
 /// Whether a file begins like a saved run.
 pub fn is_saved_run(path: &Path) -> bool {
-    let mut start = [0; SAVED_RUN_MARK.len()];
-    path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *SAVED_RUN_MARK
+    files::is_saved_run(path)
 }
 
 /// Opens a saved run.
@@ -89,7 +104,6 @@ pub fn open(path: &Path) -> Result<(Level, Run), OpenError> {
 }
 
 fn read(mut file: impl Read) -> Result<(Level, Run), Cause> {
-    let damaged = |cause: &dyn ToString| Cause::Damaged(cause.to_string());
     let mut bytes = Vec::new();
     file.by_ref().take(SAVED_RUN_MARK.len() as u64).read_to_end(&mut bytes)?;
     if bytes != SAVED_RUN_MARK {
@@ -97,20 +111,64 @@ fn read(mut file: impl Read) -> Result<(Level, Run), Cause> {
     }
     bytes.clear();
     file.read_to_end(&mut bytes)?;
-    let (&[a, b, c, d, ref checksum @ ..], body) = bytes.split_first_chunk::<8>().ok_or(damaged(&"it is cut short"))?;
+    let (&[a, b, c, d, ref checksum @ ..], body) = bytes.split_first_chunk::<8>().ok_or(damaged("it is cut short"))?;
     match u32::from_le_bytes([a, b, c, d]) {
         VERSION if *checksum == crc32fast::hash(body).to_le_bytes() => {}
         version if version > VERSION => return Err(Cause::Newer(version)),
-        _ => return Err(damaged(&"its checksum does not match, so it was changed or cut short")),
+        _ => return Err(damaged("its checksum does not match, so it was changed or cut short")),
     }
-    let Contents { name, level, settings, q, learner, rng, at, progress } =
-        rmp_serde::from_slice(body).map_err(|error| damaged(&error))?;
-    let mut level = Level::parse(&level, &format!("{name}.ron")).map_err(|error| damaged(&error.message))?;
+    decode(body).map_err(|cause| match rmp_serde::from_slice(body) {
+        Ok(Writer { release }) if numbers(&release) > numbers(RELEASE) => Cause::NewerRelease(release),
+        _ => cause,
+    })
+}
+
+fn damaged(cause: impl ToString) -> Cause {
+    Cause::Damaged(cause.to_string())
+}
+
+/// The numbers of a version such as `1.2.3-beta`, which sort as releases do.
+fn numbers(release: &str) -> Option<Vec<u64>> {
+    release.split(['-', '+']).next()?.split('.').map(|number| number.parse().ok()).collect()
+}
+
+fn decode(body: &[u8]) -> Result<(Level, Run), Cause> {
+    let Contents { name, level, settings, q, learner, rng, at, progress, .. } =
+        rmp_serde::from_slice(body).map_err(|error| match error.to_string() {
+            // serde has no other sign of an unknown variant or field than these words.
+            text if text.starts_with("unknown ") => Cause::UnknownName(text.split(", expected").take(1).collect()),
+            text => damaged(text),
+        })?;
+    let mut level = Level::parse(&level, &format!("{name}.ron")).map_err(|error| {
+        if error.is_unknown_name { Cause::UnknownName(error.message) } else { damaged(error.message) }
+    })?;
     level.name = name.into_owned();
-    let world = Arc::new(World::new(&level.rules).map_err(|flaw| damaged(&flaw))?);
-    if q.states() != world.cells() || at >= world.cells() {
-        return Err(damaged(&"its values do not fit its map"));
-    }
+    let world = Arc::new(World::new(&level.rules).map_err(damaged)?);
     let (q, learner, progress) = (q.into_owned(), learner.into_owned(), progress.into_owned());
-    Ok((level, Run { world, settings, q, learner, rng, at, progress }))
+    let run = Run { world, settings, q, learner, rng, at, progress };
+    check(&run)?;
+    Ok((level, run))
+}
+
+/// Fails unless training could have left a run in this state.
+fn check(Run { world, settings, q, learner, rng, at, progress }: &Run) -> Result<(), Cause> {
+    if let Some(field) = settings.out_of_range() {
+        return Err(damaged(format!("its `{}` is not {}", field.name, field.kind.wanted())));
+    }
+    let states = world.cells();
+    // Traces can carry a value past its target, so those algorithms alone can diverge.
+    let may_diverge = settings.algorithm.about().uses == Some("lambda");
+    // All zeros are the one state that the generator never leaves.
+    let mut advanced = rng.clone();
+    advanced.next_u64();
+    let checks = [
+        (q.is_sound(states), "its Q-table does not fit its map, or has impossible counts"),
+        (may_diverge || q.is_finite(), "its Q-table has a value that is not a finite number"),
+        (*at < states && world.is_live(*at), "its agent is where no step can be taken from"),
+        (learner.algorithm() == settings.algorithm, "its learner is not of the algorithm that its settings name"),
+        (learner.is_sound(states), "its learner's state is impossible on its map"),
+        (advanced != *rng, "its random generator is all zeros"),
+        (progress.is_sound(states), "its statistics do not add up"),
+    ];
+    checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, fault)| Err(damaged(fault)))
 }

@@ -7,6 +7,7 @@ mod bare_maps;
 mod breakpoints;
 mod commands;
 mod compare;
+mod damaged_runs;
 mod editing;
 mod faults;
 mod findings;

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::About;
 use crate::learn::explore::pick;
+use crate::learn::loaded::Loaded;
 use crate::learn::{Cause, Context, Inner, Learner, Log, Next, QTable, Settings, Step, Update};
 use crate::random::{Chance, Draw};
 
@@ -47,5 +48,11 @@ impl Learner for DoubleQ {
         let [first, second] = &self.tables;
         let summary = "two tables; the Q-table is their mean".into();
         Inner { summary, tables: Some([first, second]), bytes: 2 * first.bytes(), ..Inner::default() }
+    }
+}
+
+impl Loaded for DoubleQ {
+    fn is_sound(&self, states: usize) -> bool {
+        self.tables.iter().all(|table| table.is_sound(states) && table.is_finite())
     }
 }

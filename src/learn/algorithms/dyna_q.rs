@@ -2,6 +2,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{About, QLearning, q_learning};
+use crate::learn::loaded::Loaded;
 use crate::learn::model::Model;
 use crate::learn::{Context, Inner, Learner, Log, QTable, Settings, Step};
 use crate::words::counted;
@@ -38,5 +39,11 @@ impl Learner for DynaQ {
     fn inner(&self) -> Inner<'_> {
         let summary = format!("a model of {}", counted(self.model.pairs() as u64, "tried action"));
         Inner { summary, bytes: self.model.bytes(), ..Inner::default() }
+    }
+}
+
+impl Loaded for DynaQ {
+    fn is_sound(&self, states: usize) -> bool {
+        self.model.is_sound(states)
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::About;
+use crate::learn::loaded::Loaded;
 use crate::learn::{Context, Learner, Log, Next, QTable, Settings, Step};
 
 pub(super) const ABOUT: About = About {
@@ -27,5 +28,11 @@ impl Learner for ExpectedSarsa {
         let next = if step.terminated { Next::END } else { cx.expected(step.next) };
         let td_target = step.reward + cx.rates.gamma * next.value;
         cx.move_towards(td_target, step, next);
+    }
+}
+
+impl Loaded for ExpectedSarsa {
+    fn is_sound(&self, _: usize) -> bool {
+        true
     }
 }

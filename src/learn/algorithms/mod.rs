@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::loaded::Loaded;
 use super::{Choice, Context, Inner, Learner, Log, QTable, Settings, Step, Visitor};
 use crate::grid::State;
 
@@ -55,6 +56,19 @@ macro_rules! algorithms {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[allow(missing_docs)]
         pub enum AnyLearner { $($name($name)),* }
+
+        impl AnyLearner {
+            /// The algorithm that it is.
+            pub fn algorithm(&self) -> Algorithm {
+                match self { $(Self::$name(_) => Algorithm::$name),* }
+            }
+        }
+
+        impl Loaded for AnyLearner {
+            fn is_sound(&self, states: usize) -> bool {
+                match self { $(Self::$name(learner) => learner.is_sound(states)),* }
+            }
+        }
 
         impl Learner for AnyLearner {
             fn new(q: &QTable, settings: &Settings) -> Self {

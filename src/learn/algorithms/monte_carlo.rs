@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::About;
 use crate::grid::{Action, State};
+use crate::learn::loaded::Loaded;
 use crate::learn::{Basis, Cause, Context, Inner, Learner, Log, Mark, Next, QTable, Settings, Step, Update};
 use crate::words::counted;
 
@@ -77,5 +78,18 @@ impl Learner for MonteCarlo {
             tables: None,
             bytes: size_of_val(self.first_visits.as_slice()) + size_of_val(self.visited.as_slice()),
         }
+    }
+}
+
+impl Loaded for MonteCarlo {
+    fn is_sound(&self, states: usize) -> bool {
+        let mut visited = vec![[false; 4]; states];
+        let is_first = |visit: &Visit| {
+            visit.state < states && !std::mem::replace(&mut visited[visit.state][visit.action.index()], true)
+        };
+        let has_sums = |visit: &Visit| {
+            visit.reward.is_finite() && visit.later_rewards.is_finite() && (0.0..=1.0).contains(&visit.later_discount)
+        };
+        self.first_visits.iter().all(is_first) && visited == self.visited && self.first_visits.iter().all(has_sums)
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{About, q_learning};
+use crate::learn::loaded::Loaded;
 use crate::learn::model::Model;
 use crate::learn::queue::Queue;
 use crate::learn::{Context, Inner, Learner, Log, Mark, QTable, Settings, Step};
@@ -68,5 +69,15 @@ impl Learner for PrioritizedSweeping {
             tables: None,
             bytes: 3 * self.model.bytes() / 2 + size_of_val(self.predecessors.as_slice()),
         }
+    }
+}
+
+impl Loaded for PrioritizedSweeping {
+    fn is_sound(&self, states: usize) -> bool {
+        let pairs = self.model.pairs();
+        self.model.is_sound(states)
+            && self.predecessors.len() == states
+            && self.predecessors.iter().flatten().all(|&pair| (pair as usize) < pairs)
+            && self.queue.fits(pairs)
     }
 }

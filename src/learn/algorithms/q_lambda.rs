@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{About, QLearning, q_learning};
 use crate::grid::State;
+use crate::learn::loaded::Loaded;
 use crate::learn::traces::Traces;
 use crate::learn::{Context, Inner, Learner, Log, QTable, Settings, Step};
 
@@ -41,5 +42,11 @@ impl Learner for QLambda {
 
     fn inner(&self) -> Inner<'_> {
         self.traces.inner()
+    }
+}
+
+impl Loaded for QLambda {
+    fn is_sound(&self, states: usize) -> bool {
+        self.traces.is_sound(states)
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::About;
+use crate::learn::loaded::Loaded;
 use crate::learn::{Context, Learner, Log, Next, QTable, Settings, Step, Update};
 
 pub(super) const ABOUT: About = About {
@@ -34,5 +35,11 @@ impl Learner for QLearning {
     #[inline(always)]
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
         Self::update(step, cx);
+    }
+}
+
+impl Loaded for QLearning {
+    fn is_sound(&self, _: usize) -> bool {
+        true
     }
 }

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::About;
 use crate::grid::State;
+use crate::learn::loaded::Loaded;
 use crate::learn::{Choice, Context, Learner, Log, Next, QTable, Settings, Step, Update};
 
 pub(super) const ABOUT: About = About {
@@ -55,5 +56,11 @@ impl Learner for Sarsa {
     #[inline(always)]
     fn planned(&self) -> Option<Choice> {
         self.next_action
+    }
+}
+
+impl Loaded for Sarsa {
+    fn is_sound(&self, states: usize) -> bool {
+        self.next_action.is_none_or(|choice| choice.is_sound(states))
     }
 }

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{About, Sarsa, sarsa};
 use crate::grid::State;
+use crate::learn::loaded::Loaded;
 use crate::learn::traces::Traces;
 use crate::learn::{Choice, Context, Inner, Learner, Log, QTable, Settings, Step};
 
@@ -44,5 +45,11 @@ impl Learner for SarsaLambda {
 
     fn inner(&self) -> Inner<'_> {
         self.traces.inner()
+    }
+}
+
+impl Loaded for SarsaLambda {
+    fn is_sound(&self, states: usize) -> bool {
+        self.sarsa.is_sound(states) && self.traces.is_sound(states)
     }
 }
