@@ -1,5 +1,6 @@
 //! Results in forms that other programs read: CSV, JSON and pictures.
 
+pub mod clip;
 pub mod json;
 pub mod plot;
 pub mod tables;

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::clip::clip;
 use crate::experiment::{Measure, Point, Summary, labels, readable_range};
 use crate::words::{count, counted, number, printable};
 
@@ -23,7 +25,11 @@ pub const SERIES_COLOURS: [[u8; 3]; 8] = [
 
 const SIZE: (u32, u32) = (2000, 1250);
 const FONT: &str = "sans-serif";
-const MOST_IN_LEGEND: usize = 16;
+/// Up to this many curves, each has a colour of its own and the legend fits inside the plot.
+const FEW_CURVES: usize = SERIES_COLOURS.len();
+const LEGEND_ROW: u32 = 48;
+/// A longer legend would make a picture too large to open.
+const MOST_LEGEND_ROWS: usize = 300;
 
 /// A kind of picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,18 +61,20 @@ pub fn write(
 ) -> io::Result<()> {
     plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans_condensed::regular())
         .map_err(|_| io::Error::other("the built-in font cannot be read"))?;
+    let legend = Legend::new(summaries);
+    let size = (SIZE.0, SIZE.1 + legend.height());
     match format {
         Format::Svg => {
             let mut svg = String::new();
-            draw(SVGBackend::with_string(&mut svg, SIZE).into_drawing_area(), title, summaries, measure)
+            draw(SVGBackend::with_string(&mut svg, size).into_drawing_area(), title, summaries, measure, &legend)
                 .map_err(io::Error::other)?;
             out.write_all(svg.as_bytes())
         }
         Format::Png => {
-            let mut rgb = vec![0; (SIZE.0 * SIZE.1 * 3) as usize];
-            draw(BitMapBackend::with_buffer(&mut rgb, SIZE).into_drawing_area(), title, summaries, measure)
+            let mut rgb = vec![0; (size.0 * size.1 * 3) as usize];
+            draw(BitMapBackend::with_buffer(&mut rgb, size).into_drawing_area(), title, summaries, measure, &legend)
                 .map_err(io::Error::other)?;
-            super::png(&rgb, SIZE, out)
+            super::png(&rgb, size, out)
         }
     }
 }
@@ -76,6 +84,7 @@ fn draw<B: DrawingBackend>(
     title: &str,
     summaries: &[Summary],
     measure: Measure,
+    legend: &Legend,
 ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
     let curves: Vec<Vec<Point>> = summaries.iter().map(|summary| summary.curve(measure, 500)).collect();
     let (low, high) = readable_range(&curves);
@@ -91,7 +100,8 @@ fn draw<B: DrawingBackend>(
         printable(title).chars().filter(|symbol| !['\u{fffe}', '\u{ffff}'].contains(symbol)).take(50).collect();
 
     area.fill(&WHITE)?;
-    let mut chart = ChartBuilder::on(&area)
+    let (above, below) = area.split_vertically(SIZE.1);
+    let mut chart = ChartBuilder::on(&above)
         .caption(format!("{title}: {caption}"), (FONT, 56))
         .margin(40)
         .margin_right(80)
@@ -112,37 +122,91 @@ fn draw<B: DrawingBackend>(
         .y_desc(axis)
         .draw()?;
 
-    let colours = || SERIES_COLOURS.iter().cycle().map(|&[red, green, blue]| RGBColor(red, green, blue));
-    for (curve, colour) in curves.iter().zip(colours()) {
+    for (index, curve) in curves.iter().enumerate() {
         let edge = |side: f64| curve.iter().map(move |it| (it.episode, (it.mean + side * it.ci95).clamp(low, high)));
-        chart.draw_series([Polygon::new(edge(1.0).chain(edge(-1.0).rev()).collect::<Vec<_>>(), colour.mix(0.18))])?;
+        let band: Vec<_> = edge(1.0).chain(edge(-1.0).rev()).collect();
+        chart.draw_series([Polygon::new(band, style_of(index).color.mix(0.18))])?;
     }
-    for (index, ((curve, colour), name)) in curves.iter().zip(colours()).zip(labels(summaries)).enumerate() {
-        let style = colour.stroke_width(if index < SERIES_COLOURS.len() { 4 } else { 2 });
+    for (index, (curve, name)) in curves.iter().zip(&legend.names).enumerate() {
+        let (style, line) = (style_of(index), Vec::from_iter(curve.iter().map(|it| [it.episode, it.mean])));
+        let stretches = clip(&line, [(0.0, episodes as f64), (low, high)]);
         // Separate segments, because a thick path grows long spikes at sharp corners.
-        let segments = curve.windows(2).filter_map(|pair| clipped([pair[0], pair[1]], low, high));
-        let series = chart.draw_series(segments.map(|ends| PathElement::new(ends, style)))?;
-        if index < MOST_IN_LEGEND {
-            series.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 50, y)], style));
-        }
+        let segments = stretches.iter().flat_map(|stretch| stretch.windows(2));
+        chart
+            .draw_series(segments.map(|ends| PathElement::new([ends[0].into(), ends[1].into()], style)))?
+            .label(name)
+            .legend(move |(x, y)| PathElement::new([(x, y), (x + 50, y)], style));
     }
-    chart
-        .configure_series_labels()
-        .position(corner)
-        .legend_area_size(70)
-        .margin(20)
-        .label_font((FONT, 40))
-        .background_style(WHITE.mix(0.9))
-        .border_style(BLACK.mix(0.3))
-        .draw()?;
+    if legend.height() == 0 {
+        chart
+            .configure_series_labels()
+            .position(corner)
+            .legend_area_size(70)
+            .margin(20)
+            .label_font((FONT, 40))
+            .background_style(WHITE.mix(0.9))
+            .border_style(BLACK.mix(0.3))
+            .draw()?;
+        return area.present();
+    }
+    // Colours repeat, so each curve carries its number in the legend.
+    let centred = TextStyle::from((FONT, 30)).pos(Pos::new(HPos::Center, VPos::Center));
+    for (index, curve) in curves.iter().enumerate().take(legend.shown()) {
+        let Some(point) = curve.get(curve.len() * (29 - index % 24) / 30) else { continue };
+        let badge = EmptyElement::at((point.episode, point.mean.clamp(low, high)))
+            + Circle::new((0, 0), 22, WHITE.filled())
+            + Circle::new((0, 0), 22, style_of(index))
+            + Text::new((index + 1).to_string(), (0, 0), centred.clone());
+        chart.draw_series([badge])?;
+    }
+    legend.draw(&below)?;
     area.present()
 }
 
-/// The part of a segment that lies in the range.
-fn clipped([from, to]: [Point; 2], low: f64, high: f64) -> Option<[(f64, f64); 2]> {
-    let end = |point: Point| match point.mean.clamp(low, high) {
-        mean if mean == point.mean => (point.episode, mean),
-        mean => (from.episode + (to.episode - from.episode) * (mean - from.mean) / (to.mean - from.mean), mean),
-    };
-    (from.mean.max(to.mean) >= low && from.mean.min(to.mean) <= high).then(|| [end(from), end(to)])
+fn style_of(curve: usize) -> ShapeStyle {
+    let [red, green, blue] = SERIES_COLOURS[curve % SERIES_COLOURS.len()];
+    RGBColor(red, green, blue).stroke_width(4)
+}
+
+/// The names of the curves. Many stand below the plot in columns, and the picture grows to hold them.
+struct Legend {
+    names: Vec<String>,
+    columns: usize,
+}
+
+impl Legend {
+    fn new(summaries: &[Summary]) -> Self {
+        let names = labels(summaries);
+        let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+        Self { columns: (110 / (longest + 12)).max(1), names }
+    }
+
+    fn shown(&self) -> usize {
+        self.names.len().min(MOST_LEGEND_ROWS * self.columns)
+    }
+
+    fn rows(&self) -> usize {
+        self.shown().div_ceil(self.columns)
+    }
+
+    /// The room that it needs below the plot.
+    fn height(&self) -> u32 {
+        if self.names.len() <= FEW_CURVES { 0 } else { (self.rows() as u32 + 1) * LEGEND_ROW }
+    }
+
+    fn draw<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+        let place = |column: usize, row: usize| {
+            ((80 + column * (SIZE.0 as usize - 120) / self.columns) as i32, row as i32 * LEGEND_ROW as i32)
+        };
+        for (index, name) in self.names.iter().enumerate().take(self.shown()) {
+            let (x, y) = place(index / self.rows(), index % self.rows());
+            area.draw(&PathElement::new([(x, y + 18), (x + 50, y + 18)], style_of(index)))?;
+            area.draw(&Text::new(format!("{}: {name}", index + 1), (x + 64, y), (FONT, 36)))?;
+        }
+        if self.shown() < self.names.len() {
+            let rest = counted((self.names.len() - self.shown()) as u64, "more curve");
+            area.draw(&Text::new(format!("There is no room to name {rest}."), place(0, self.rows()), (FONT, 36)))?;
+        }
+        Ok(())
+    }
 }

@@ -65,3 +65,14 @@ fn a_plot_has_its_labels_and_a_name_in_it_stays_text() {
     folder.exits(0, "compare level.ron --plot plot.png");
     assert!(std::fs::read(folder.path("plot.png")).unwrap().starts_with(b"\x89PNG"));
 }
+
+#[test]
+fn the_legend_names_every_one_of_thirty_curves() {
+    let folder = Folder::with_level(r#"(map: ["S.G"], learning: (episodes: 30))"#);
+    let alphas = "0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9,1.0";
+    let sweep = format!("--algorithm q-learning,sarsa,expected-sarsa --alpha {alphas} --runs 2");
+    folder.exits(0, &format!("compare level.ron {sweep} --plot plot.svg"));
+    for name in ["1: Q-learning, α 0.1", "17: SARSA, α 0.7", "30: Expected SARSA, α 1"] {
+        assert_has(&folder.read("plot.svg"), name);
+    }
+}
