@@ -102,7 +102,7 @@ impl Compare {
                 return write_json(&summaries, world.cells(), out);
             }
             writeln!(out, "{}: {} of each, with 95% intervals\n", printable(&level.name), counted(self.runs, "run"))?;
-            terminal::table(out, &results_table(&summaries))
+            terminal::table(out, &results_table(&summaries, self.measure))
         }));
         attempts.outcome()
     }

@@ -63,7 +63,6 @@ impl Visitor for Batch<'_> {
     fn visit<L: Learner>(self, _: &mut L) -> Option<Summary> {
         let mut summary = Summary::empty(self.settings, self.world);
         let before_final = self.settings.episodes - summary.final_episodes();
-        let total = |run: &Run<L>| run.progress().curve().latest(u64::MAX).total_reward;
         let begin =
             |settings| Run { progress: Progress::of_totals(), ..Run::with_learner(self.world.clone(), settings) };
         for first in self.runs.clone().step_by(2) {
@@ -71,10 +70,10 @@ impl Visitor for Batch<'_> {
             let mut runs: Vec<Run<L>> = pair.map(begin).collect();
             let mut tally = Tally { episodes: &mut summary.episodes };
             self.train(&mut runs, before_final, &mut tally)?;
-            let earlier: Vec<f64> = runs.iter().map(total).collect();
+            let earlier: Vec<_> = runs.iter().map(|run| run.progress().curve().latest(u64::MAX)).collect();
             self.train(&mut runs, self.settings.episodes, &mut tally)?;
             for (run, earlier) in runs.iter().zip(earlier) {
-                summary.add_run(run, total(run), total(run) - earlier, self.grading);
+                summary.add_run(run, earlier, self.grading);
             }
         }
         Some(summary)

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 pub use curves::{Measure, Point, readable_range};
 pub use statistics::Mean;
-pub use summary::{EpisodeSummary, Summary, results_table};
+pub use summary::{EpisodeSummary, Means, Summary, results_table};
 pub use sweep::{Sweep, labels};
 
 use self::batch::Batch;

@@ -1,8 +1,8 @@
 //! What the runs of one combination came to, gathered a run at a time.
 
-use super::{Mean, labels};
+use super::{Mean, Measure, labels};
 use crate::learn::{Learner, Settings};
-use crate::run::Run;
+use crate::run::{Bucket, Run};
 use crate::solve::{self, Budget, Grade};
 use crate::words::{number, percent, significant};
 use crate::world::World;
@@ -21,15 +21,36 @@ pub struct Summary {
     pub steps: u64,
     /// Each episode, over the runs.
     pub episodes: Vec<EpisodeSummary>,
-    /// A run's mean return over all its episodes.
-    pub overall_return: Mean,
-    /// A run's mean return over the last tenth of its episodes.
-    pub final_return: Mean,
+    /// A run's means over all its episodes.
+    pub overall: Means,
+    /// A run's means over the last tenth of its episodes.
+    pub last_tenth: Means,
     /// The grade of each run's greedy policy, if all could be graded within the budget.
     pub grades: Option<Vec<Grade>>,
     /// On a small map: for each cell, in how many runs each action came out best.
     pub votes: Vec<[u32; 4]>,
     has_ending: bool,
+}
+
+/// A run's mean return and length over some of its episodes, over the runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Means {
+    /// The return.
+    pub total_reward: Mean,
+    /// The length.
+    pub length: Mean,
+}
+
+impl Means {
+    fn add(&mut self, total_reward: f64, steps: u64, episodes: u64) {
+        self.total_reward.add(total_reward / episodes as f64);
+        self.length.add(steps as f64 / episodes as f64);
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.total_reward.merge(&other.total_reward);
+        self.length.merge(&other.length);
+    }
 }
 
 /// One episode, over the runs.
@@ -49,8 +70,8 @@ impl Summary {
             runs: 0,
             steps: 0,
             episodes: vec![EpisodeSummary::default(); settings.episodes as usize],
-            overall_return: Mean::default(),
-            final_return: Mean::default(),
+            overall: Means::default(),
+            last_tenth: Means::default(),
             grades: Some(Vec::new()),
             has_ending: world.has_ending(),
             votes: vec![[0; 4]; if cells <= MOST_CELLS_WITH_VOTES { cells } else { 0 }],
@@ -62,11 +83,12 @@ impl Summary {
         Settings { seed: self.settings.seed.wrapping_add(run), ..self.settings }
     }
 
-    /// Takes in a finished run, whose episodes were added as they closed. The totals are of the rewards of all its
-    /// episodes, and of the final ones.
-    pub(super) fn add_run<L: Learner>(&mut self, run: &Run<L>, total: f64, final_total: f64, grading: &Budget) {
-        self.overall_return.add(total / self.settings.episodes as f64);
-        self.final_return.add(final_total / self.final_episodes() as f64);
+    /// Takes in a finished run, whose episodes were added as they closed. `earlier` has its totals before the last
+    /// tenth.
+    pub(super) fn add_run<L: Learner>(&mut self, run: &Run<L>, earlier: Bucket, grading: &Budget) {
+        let all = run.progress().curve().latest(u64::MAX);
+        self.overall.add(all.total_reward, all.steps, all.episodes);
+        self.last_tenth.add(all.total_reward - earlier.total_reward, all.steps - earlier.steps, self.final_episodes());
         self.runs += 1;
         self.steps += run.progress().steps();
 
@@ -87,8 +109,8 @@ impl Summary {
             ours.total_reward.merge(&theirs.total_reward);
             ours.steps += theirs.steps;
         }
-        self.overall_return.merge(&other.overall_return);
-        self.final_return.merge(&other.final_return);
+        self.overall.merge(&other.overall);
+        self.last_tenth.merge(&other.last_tenth);
         self.grades = self.grades.take().zip(other.grades).map(|(mut ours, theirs)| {
             ours.extend(theirs);
             ours
@@ -98,7 +120,7 @@ impl Summary {
         }
     }
 
-    /// How many episodes [`Summary::final_return`] covers.
+    /// How many episodes [`Summary::last_tenth`] covers.
     pub fn final_episodes(&self) -> u64 {
         self.settings.episodes.div_ceil(10)
     }
@@ -124,17 +146,21 @@ impl Summary {
 }
 
 /// The results as text: a header, and a row for each combination.
-pub fn results_table(summaries: &[Summary]) -> Vec<Vec<String>> {
-    let interval = |mean: &Mean| match mean.ci95() {
+pub fn results_table(summaries: &[Summary], measure: Measure) -> Vec<Vec<String>> {
+    let (name, measured): (_, fn(&Means) -> Mean) = match measure {
+        Measure::Return => ("mean return", |means| means.total_reward),
+        Measure::Length => ("mean length", |means| means.length),
+    };
+    let interval = |mean: Mean| match mean.ci95() {
         _ if mean.mean().is_nan() => "-".into(),
         Some(ci95) => format!("{} ± {}", number(mean.mean()), significant(ci95, 2)),
         None => number(mean.mean()),
     };
-    let header = ["", "mean return", "in the last tenth", "median greedy value", "may never end"].map(String::from);
+    let header = ["", name, "in the last tenth", "median greedy value", "may never end"].map(String::from);
     let rows = summaries.iter().zip(labels(summaries)).map(|(summary, label)| {
         let median = summary.median_greedy_value().map_or("-".into(), number);
         let never = summary.never_ending_share().map_or("-".into(), percent);
-        vec![label, interval(&summary.overall_return), interval(&summary.final_return), median, never]
+        vec![label, interval(measured(&summary.overall)), interval(measured(&summary.last_tenth)), median, never]
     });
     [header.to_vec()].into_iter().chain(rows).collect()
 }

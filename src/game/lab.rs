@@ -34,9 +34,20 @@ pub struct Design {
 /// What came of an experiment, ready to show.
 pub struct Results {
     pub summaries: Vec<Summary>,
-    pub returns: Vec<Vec<Point>>,
-    pub lengths: Vec<Vec<Point>>,
+    returns: Measured,
+    lengths: Measured,
+}
+
+/// The curves and the table of one measure.
+pub struct Measured {
+    pub curves: Vec<Vec<Point>>,
     pub table: Vec<Vec<String>>,
+}
+
+impl Results {
+    pub fn of(&self, measure: Measure) -> &Measured {
+        if measure == Measure::Return { &self.returns } else { &self.lengths }
+    }
 }
 
 #[derive(Resource, Default)]
@@ -146,13 +157,11 @@ fn experiment(
                 done.fetch_add(episodes, Ordering::Relaxed);
                 !called_off.load(Ordering::Relaxed)
             })?;
-            let curves = |measure| summaries.iter().map(|summary| summary.curve(measure, 500)).collect();
-            Some(Results {
-                returns: curves(Measure::Return),
-                lengths: curves(Measure::Length),
-                table: results_table(&summaries),
-                summaries,
-            })
+            let [returns, lengths] = [Measure::Return, Measure::Length].map(|measure| Measured {
+                curves: summaries.iter().map(|summary| summary.curve(measure, 500)).collect(),
+                table: results_table(&summaries, measure),
+            });
+            Some(Results { summaries, returns, lengths })
         }
     });
 }

@@ -76,3 +76,14 @@ fn the_legend_names_every_one_of_thirty_curves() {
         assert_has(&folder.read("plot.svg"), name);
     }
 }
+
+#[test]
+fn the_table_is_of_the_measure_that_was_asked_for() {
+    // The wind carries the agent to the goal whatever it does, so every episode takes one step and pays 100.
+    let folder = Folder::with_level(r#"(map: ["S.G"], tiles: {'S': (wind: Right(5))}, learning: (episodes: 30))"#);
+    for (measure, mean) in [("return", "100 ± 0"), ("length", " 1 ± 0")] {
+        let (table, _) = folder.exits(0, &format!("compare level.ron --measure {measure}"));
+        assert_has(&table, &format!("mean {measure}"));
+        assert_eq!(table.matches(mean).count(), 2, "{table}");
+    }
+}

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let height = (ui.available_height() * 0.52).max(80.0);
     curves(ui, results, cx.screen.measure, height);
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        table(ui, results);
+        table(ui, &results.of(cx.screen.measure).table);
         ui.add_space(4.0);
         policies(ui, cx, results);
     });
@@ -47,7 +47,7 @@ fn style(index: usize) -> (LineStyle, &'static str) {
 }
 
 fn curves(ui: &mut Ui, results: &Results, measure: Measure, height: f32) {
-    let curves = if measure == Measure::Return { &results.returns } else { &results.lengths };
+    let curves = &results.of(measure).curves;
     let episodes = results.summaries.iter().map(|summary| summary.settings.episodes).max().unwrap_or(1);
     let colours: Vec<_> = (0..curves.len()).map(|index| theme::series(index, ui)).collect();
     let shown = charts::plot(ui, "compare", "episode", height, (0.0..=episodes as f64, readable_range(curves))).show(
@@ -79,11 +79,11 @@ fn curves(ui: &mut Ui, results: &Results, measure: Measure, height: f32) {
     }
 }
 
-fn table(ui: &mut Ui, results: &Results) {
+fn table(ui: &mut Ui, rows: &[Vec<String>]) {
     Grid::new("results").striped(true).min_row_height(18.0).min_col_width(10.0).spacing(vec2(16.0, 2.0)).show(
         ui,
         |ui| {
-            for (index, row) in results.table.iter().enumerate() {
+            for (index, row) in rows.iter().enumerate() {
                 match index.checked_sub(1) {
                     None => drop(ui.label("")),
                     Some(series) => drop(ui.horizontal(|ui| {
@@ -94,7 +94,7 @@ fn table(ui: &mut Ui, results: &Results) {
                 for (column, text) in row.iter().enumerate() {
                     let label = ui.label(if index == 0 { RichText::new(text).weak() } else { RichText::new(text) });
                     label.on_hover_text(if column < 3 {
-                        "The mean of the plain returns, with its 95% interval."
+                        "The mean over the runs, with its 95% interval. A return is the plain sum of the rewards."
                     } else {
                         terms::GREEDY
                     });
@@ -123,7 +123,10 @@ fn policies(ui: &mut Ui, cx: &mut Cx, results: &Results) {
                     ui.set_width(width);
                     if ui
                         .button(format!("Debug {index}"))
-                        .on_hover_text(format!("Open run {run} of {} in the debugger", results.table[index][0]))
+                        .on_hover_text(format!(
+                            "Open run {run} of {} in the debugger",
+                            results.of(cx.screen.measure).table[index][0]
+                        ))
                         .clicked()
                     {
                         cx.send(Command::Debug(Box::new(summary.settings_of(run))));
