@@ -9,15 +9,13 @@ impl Summary {
         let point = |(index, episodes): (usize, &[EpisodeSummary])| {
             let mean =
                 |of: &dyn Fn(&EpisodeSummary) -> f64| episodes.iter().map(of).sum::<f64>() / episodes.len() as f64;
-            let episode = (index * group) as f64 + (episodes.len() + 1) as f64 / 2.0;
-            match measure {
-                Measure::Return => Point {
-                    episode,
-                    mean: mean(&|it| it.total_reward.mean()),
-                    ci95: mean(&|it| it.total_reward.ci95().unwrap_or(0.0)),
-                },
-                Measure::Length => Point { episode, mean: mean(&|it| it.steps as f64) / self.runs as f64, ci95: 0.0 },
-            }
+            let (mean, ci95) = match measure {
+                Measure::Return => {
+                    (mean(&|it| it.total_reward.mean()), mean(&|it| it.total_reward.ci95().unwrap_or(0.0)))
+                }
+                Measure::Length => (mean(&|it| it.steps as f64) / self.runs as f64, 0.0),
+            };
+            Point { first: (index * group + 1) as u64, last: (index * group + episodes.len()) as u64, mean, ci95 }
         };
         self.episodes.chunks(group).enumerate().map(point).collect()
     }
@@ -36,12 +34,21 @@ pub enum Measure {
 /// A point of a mean curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
-    /// From 1.
-    pub episode: f64,
+    /// The first episode that it covers, from 1.
+    pub first: u64,
+    /// The last.
+    pub last: u64,
     /// The mean over the runs.
     pub mean: f64,
     /// Half the width of the band.
     pub ci95: f64,
+}
+
+impl Point {
+    /// The middle of its episodes.
+    pub fn episode(&self) -> f64 {
+        (self.first + self.last) as f64 / 2.0
+    }
 }
 
 /// A range of values that shows the curves. The first episodes are often so far out that they would flatten the

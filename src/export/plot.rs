@@ -123,12 +123,12 @@ fn draw<B: DrawingBackend>(
         .draw()?;
 
     for (index, curve) in curves.iter().enumerate() {
-        let edge = |side: f64| curve.iter().map(move |it| (it.episode, (it.mean + side * it.ci95).clamp(low, high)));
+        let edge = |side: f64| curve.iter().map(move |it| (it.episode(), (it.mean + side * it.ci95).clamp(low, high)));
         let band: Vec<_> = edge(1.0).chain(edge(-1.0).rev()).collect();
         chart.draw_series([Polygon::new(band, style_of(index).color.mix(0.18))])?;
     }
     for (index, (curve, name)) in curves.iter().zip(&legend.names).enumerate() {
-        let (style, line) = (style_of(index), Vec::from_iter(curve.iter().map(|it| [it.episode, it.mean])));
+        let (style, line) = (style_of(index), Vec::from_iter(curve.iter().map(|it| [it.episode(), it.mean])));
         let stretches = clip(&line, [(0.0, episodes as f64), (low, high)]);
         // Separate segments, because a thick path grows long spikes at sharp corners.
         let segments = stretches.iter().flat_map(|stretch| stretch.windows(2));
@@ -152,8 +152,8 @@ fn draw<B: DrawingBackend>(
     // Colours repeat, so each curve carries its number in the legend.
     let centred = TextStyle::from((FONT, 30)).pos(Pos::new(HPos::Center, VPos::Center));
     for (index, curve) in curves.iter().enumerate().take(legend.shown()) {
-        let Some(point) = curve.get(curve.len() * (29 - index % 24) / 30) else { continue };
-        let badge = EmptyElement::at((point.episode, point.mean.clamp(low, high)))
+        let Some(point) = curve.get(curve.len() * (35 - index % 32) / 36) else { continue };
+        let badge = EmptyElement::at((point.episode(), point.mean.clamp(low, high)))
             + Circle::new((0, 0), 22, WHITE.filled())
             + Circle::new((0, 0), 22, style_of(index))
             + Text::new((index + 1).to_string(), (0, 0), centred.clone());

@@ -1,15 +1,18 @@
 //! The exact value of the greedy policy over a run, graded in the background.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::Frame;
 use super::playback::Playback;
-use super::simulation::Environment;
+use super::simulation::Tuning;
 use super::task::{Rest, Task, Waker};
 use super::timeline::Timeline;
 use crate::grid::ActionSet;
 use crate::run::Parts;
 use crate::solve::{self, Budget, Grade};
+use crate::world::World;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, grade_samples.in_set(Frame::Grade));
@@ -17,19 +20,44 @@ pub(super) fn plugin(app: &mut App) {
 
 /// About a second: the most that one sample may cost.
 const GRADING: u64 = 1_000_000_000;
+/// The states of all the policies that are kept, and of those that are graded in one job.
+const KEPT_STATES: usize = 2_000_000;
+const STATES_IN_JOB: usize = 200_000;
+
+/// The greedy policy at the close of an episode. It is kept so that it can be graded again under another γ.
+#[derive(Clone)]
+struct Sample {
+    episode: u64,
+    policy: Arc<[ActionSet]>,
+    grade: Option<Grade>,
+}
+
+/// An episode, and its grade unless that was too much work.
+type Graded = (u64, Option<Grade>);
 
 /// The greedy policy's value at some episodes: each one at first, then fewer as the run grows.
-#[derive(Default)]
 pub struct Grades {
-    pub by_episode: Vec<(u64, Grade)>,
-    waiting: Vec<(u64, Vec<ActionSet>)>,
-    task: Option<Task<Vec<(u64, Grade)>>>,
-    rest: Rest,
-    next_episode: u64,
+    world: Arc<World>,
     gamma: f64,
+    samples: Vec<Sample>,
+    /// Doubles whenever every second sample has to go.
+    spacing: u64,
+    next_episode: u64,
+    task: Option<Task<Vec<Graded>>>,
+    rest: Rest,
 }
 
 impl Grades {
+    pub(super) fn new(world: Arc<World>) -> Self {
+        Self { world, gamma: 0.0, samples: Vec::new(), spacing: 1, next_episode: 0, task: None, rest: default() }
+    }
+
+    /// The grades by episode that are ready under this discount.
+    pub fn under(&self, gamma: f64) -> impl Iterator<Item = (u64, Grade)> {
+        let samples = if self.gamma == gamma { self.samples.as_slice() } else { &[] };
+        samples.iter().filter_map(|sample| Some((sample.episode, sample.grade?)))
+    }
+
     pub(super) fn is_working(&self) -> bool {
         self.task.is_some()
     }
@@ -41,46 +69,59 @@ impl Grades {
     /// Keeps a copy of the greedy policy, if one is due.
     pub(super) fn sample(&mut self, parts: &Parts) {
         let episode = parts.progress.episodes();
-        if self.gamma != parts.settings.gamma {
-            // Values under another discount cannot be compared.
-            *self = Self { gamma: parts.settings.gamma, ..default() };
-        }
         if episode < self.next_episode {
             return;
         }
-        self.next_episode = episode + 1 + episode / 50;
-        if self.waiting.len() > 200_000 / parts.q.states() {
-            // Grading has fallen behind, so every second sample goes.
-            self.waiting = std::mem::take(&mut self.waiting).into_iter().skip(1).step_by(2).collect();
+        if self.samples.len() >= (KEPT_STATES / parts.q.states()).max(8) {
+            self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
+            self.spacing *= 2;
         }
-        self.waiting.push((episode, parts.q.greedy_policy().to_vec()));
+        self.next_episode = episode.saturating_add(self.spacing.saturating_mul(1 + episode / 50));
+        self.samples.push(Sample { episode, policy: parts.q.greedy_policy().into(), grade: None });
     }
 
-    pub(super) fn forget_after(&mut self, episode: u64) {
-        self.by_episode.retain(|sample| sample.0 <= episode);
-        self.waiting.retain(|sample| sample.0 <= episode);
+    /// Forgets what came after an episode, and returns the grades as they were.
+    pub(super) fn branch_at(&mut self, episode: u64) -> Self {
+        let whole = Self { gamma: self.gamma, samples: self.samples.clone(), ..Self::new(self.world.clone()) };
+        self.samples.retain(|sample| sample.episode <= episode);
         (self.task, self.next_episode) = (None, episode + 1);
+        whole
+    }
+
+    /// Takes in finished grades, and starts on more. While a run goes on, it rests between jobs.
+    fn work(&mut self, gamma: f64, is_running: bool, waker: &Waker) {
+        if std::mem::replace(&mut self.gamma, gamma) != gamma {
+            self.samples.iter_mut().for_each(|sample| sample.grade = None);
+            self.task = None;
+        }
+        for (episode, grade) in Task::collect(&mut self.task).into_iter().flatten() {
+            match (self.samples.binary_search_by_key(&episode, |sample| sample.episode), grade) {
+                (Ok(index), Some(_)) => self.samples[index].grade = grade,
+                // It was too much work.
+                (Ok(index), None) => drop(self.samples.remove(index)),
+                (Err(_), _) => {}
+            }
+        }
+        let has_rested = self.rest.is_over(self.task.is_some());
+        let waiting = || self.samples.iter().filter(|sample| sample.grade.is_none());
+        if self.task.is_some() || (is_running && !has_rested) || waiting().next().is_none() {
+            return;
+        }
+        // A job's samples are spread over the run, so that the whole curve takes shape at once.
+        let jobs = (waiting().count() * self.world.cells()).div_ceil(STATES_IN_JOB);
+        let (world, samples) = (self.world.clone(), Vec::from_iter(waiting().step_by(jobs).cloned()));
+        self.rest.begin_work();
+        self.task = Some(Task::spawn(waker, move |called_off| {
+            let budget = Budget::of(GRADING).until(called_off);
+            let grade = |it: Sample| (it.episode, solve::grade(&world, gamma, &it.policy, &mut budget.clone()).ok());
+            samples.into_iter().map(grade).collect()
+        }));
     }
 }
 
-fn grade_samples(
-    mut timeline: ResMut<Timeline>,
-    environment: Res<Environment>,
-    playback: Res<Playback>,
-    waker: Res<Waker>,
-) {
-    let grades = &mut timeline.grades;
-    grades.by_episode.extend(Task::collect(&mut grades.task).into_iter().flatten());
-    let has_rested = grades.rest.is_over(grades.task.is_some());
-    if grades.task.is_none() && !grades.waiting.is_empty() && (has_rested || !playback.is_running()) {
-        grades.rest.begin_work();
-        let (grid, gamma, samples) = (environment.0.clone(), grades.gamma, std::mem::take(&mut grades.waiting));
-        grades.task = Some(Task::spawn(&waker, move |called_off| {
-            let budget = Budget::of(GRADING).until(called_off);
-            let grade = |(episode, greedy): (u64, Vec<_>)| {
-                Some((episode, solve::grade(&grid, gamma, &greedy, &mut budget.clone()).ok()?))
-            };
-            samples.into_iter().filter_map(grade).collect()
-        }));
+fn grade_samples(timeline: ResMut<Timeline>, tuning: Res<Tuning>, playback: Res<Playback>, waker: Res<Waker>) {
+    let Timeline { grades, ghost, .. } = timeline.into_inner();
+    for grades in [grades].into_iter().chain(ghost.as_mut().map(|ghost| &mut ghost.grades)) {
+        grades.work(tuning.gamma, playback.is_running(), &waker);
     }
 }

@@ -4,6 +4,7 @@ pub mod commands;
 pub mod demo;
 pub mod documents;
 pub mod editor;
+pub mod ghost;
 pub mod grades;
 pub mod lab;
 pub mod planning;
@@ -78,7 +79,7 @@ pub fn install(app: &mut App, Launch { opened, overrides, paused }: Launch) {
 pub fn is_working(world: &World) -> bool {
     world.resource::<truth::Truth>().is_working()
         || world.resource::<editor::Editor>().is_working()
-        || world.resource::<timeline::Timeline>().grades.is_working()
+        || world.resource::<timeline::Timeline>().is_working()
         || world.resource::<selection::Selection>().is_working()
         || world.resource::<lab::Lab>().is_working()
 }

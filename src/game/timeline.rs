@@ -4,10 +4,11 @@ use std::time::Instant;
 
 use bevy::prelude::*;
 
+use super::ghost::{EarlyCurves, Ghost};
 use super::grades::Grades;
 use super::simulation::{self, Stats, with_parts};
 use crate::learn::Settings;
-use crate::run::{Curve, History, Intervention, Journal, Observer, Parts, Progress, Run, Target, Watch};
+use crate::run::{History, Intervention, Journal, Observer, Parts, Progress, Run, Target, Watch};
 
 /// Single updates between two looks at the clock: about half a millisecond.
 const STRETCH: u64 = 50_000;
@@ -18,19 +19,30 @@ pub struct Timeline {
     pub history: History,
     /// The statistics at the latest moment reached, while the present is earlier.
     pub future: Option<Progress>,
-    /// The curve of the timeline that was last left behind.
-    pub ghost: Option<Curve>,
+    pub ghost: Option<Ghost>,
     /// Changes whenever the same moment may come to mean another state.
     pub version: u64,
     /// The greedy policy's value over time.
     pub grades: Grades,
+    early_curves: EarlyCurves,
 }
 
 impl Timeline {
+    /// The statistics at the latest moment reached.
+    pub fn furthest<'a>(&'a self, present: &'a Progress) -> &'a Progress {
+        self.future.as_ref().unwrap_or(present)
+    }
+
+    pub(super) fn is_working(&self) -> bool {
+        self.grades.is_working() || self.ghost.as_ref().is_some_and(|ghost| ghost.grades.is_working())
+    }
+
     fn leave_future_behind(&mut self, has_branched: bool, present: &Progress) {
-        if has_branched {
-            self.ghost = self.future.take().map(|future| future.curve().clone());
-            self.grades.forget_after(present.episodes());
+        if let Some(future) = self.future.take_if(|_| has_branched) {
+            let shared = present.episodes();
+            let left =
+                Ghost::new(&future, self.early_curves.branch_at(shared), self.grades.branch_at(shared), Some(shared));
+            self.ghost = left.or_older(self.ghost.take());
         }
         self.version += 1;
     }
@@ -38,6 +50,7 @@ impl Timeline {
     fn arrived(&mut self, parts: &mut Parts) {
         self.history.arrive(parts);
         self.grades.sample(parts);
+        self.early_curves.sample(parts.progress);
         self.future.take_if(|future| future.moment() <= parts.progress.moment());
     }
 
@@ -67,14 +80,15 @@ pub(super) fn begin(world: &mut World, run: Run, keep_ghost: bool) {
     let version = old.as_ref().map_or(0, |old| old.version + 1);
     let ghost = old.filter(|_| keep_ghost).and_then(|old| {
         let reached = old.future.as_ref().unwrap_or(world.resource::<Stats>());
-        if reached.episodes() > 0 { Some(reached.curve().clone()) } else { old.ghost }
+        Ghost::new(reached, old.early_curves, old.grades, None).or_older(old.ghost)
     });
     world.insert_resource(Timeline {
         history: History::new(run.clone()),
         future: None,
         ghost,
         version,
-        grades: default(),
+        grades: Grades::new(run.world().clone()),
+        early_curves: default(),
     });
     simulation::install(world, run);
 }

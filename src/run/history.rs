@@ -92,6 +92,12 @@ impl History {
         (self.snapshots[0].moment(), self.frontier)
     }
 
+    /// The first episode whose close, or if it is 0 whose beginning, lies on the timeline.
+    pub fn first_episode(&self) -> u64 {
+        let origin = &self.snapshots[0].run.progress;
+        origin.episodes() + u64::from(origin.episode_steps() > 0)
+    }
+
     /// What the user did at a moment, if anything.
     pub fn intervention(&self, moment: u64) -> Option<Intervention> {
         self.interventions.get(&moment).copied()

@@ -77,7 +77,7 @@ fn add_paths(triangles: &mut Triangles, faces: &Faces) {
     let half_width = (viewport.cell * 0.085).max(1.0);
     for (state, action) in faces.paths().into_iter().flatten() {
         let (from, to) = (viewport.centre(state), viewport.centre(world.landing(state, action)));
-        if from == to {
+        if from == to || !viewport.area.is_some_and(|area| area.intersects(egui::Rect::from_two_pos(from, to))) {
             continue;
         }
         let along = (to - from).normalized() * half_width;

@@ -1,13 +1,13 @@
 //! One cell: its learned and exact values, what each action leads to, and its values over time.
 
 use bevy_egui::egui::{Align2, Grid, RichText, Ui};
-use egui_plot::{HLine, Line, LineStyle, VLine};
 
-use super::{Cx, charts, stops, terms};
+use super::charts::{self, Chart, Sample, Series};
+use super::{Cx, stops, terms};
 use crate::grid::{Action, State};
 use crate::level::Role;
 use crate::ui::scene::Scene;
-use crate::ui::theme::{self, Hue};
+use crate::ui::theme;
 use crate::words::{count, counted, number, percent};
 use crate::world::Outcome;
 
@@ -29,7 +29,7 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
     let (samples, (first, last)) = (&scene.selection.values, scene.timeline.history.span());
     let exact = scene.truth.solution().map(|solution| solution.values.q(state));
     let range = charts::range_of(samples.iter().flat_map(|sample| sample.1).chain(exact.into_iter().flatten()));
-    let (colours, now) = (Action::ALL.map(|action| theme::series(action.index(), ui)), Hue::Value.on(ui));
+    let colours = Action::ALL.map(|action| theme::series(action.index(), ui));
     ui.horizontal_wrapped(|ui| {
         for action in Action::ALL {
             ui.colored_label(colours[action.index()], "━");
@@ -37,19 +37,17 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
         }
         ui.weak("by step; dashed: Q*").on_hover_text(terms::Q_STAR);
     });
-    let shown = charts::plot(ui, "cell", "step", 190.0, (first as f64..=last as f64, range)).show(ui, |plot| {
-        for (action, colour) in Action::ALL.into_iter().zip(colours) {
-            let line: Vec<_> =
-                samples.iter().map(|(moment, values)| [*moment as f64, values[action.index()]]).collect();
-            plot.line(Line::new(action.name(), line).color(colour).width(2.0));
-            if let Some(exact) = exact.map(|exact| exact[action.index()]).filter(|exact| exact.is_finite()) {
-                plot.hline(HLine::new("exact", exact).color(colour).style(LineStyle::dashed_loose()));
-            }
-        }
-        if scene.timeline.future.is_some() {
-            plot.vline(VLine::new("now", scene.progress.moment() as f64).color(now).width(2.0));
-        }
+    let series = Action::ALL.map(|action| {
+        let samples = samples.iter().map(|(moment, values)| Sample::at(*moment, values[action.index()]));
+        Series::new(action.name(), samples.collect(), colours[action.index()])
     });
+    let reference = |action: Action| Some((format!("Q* of {action}"), exact?[action.index()], colours[action.index()]));
+    let chart = Chart {
+        references: Action::ALL.into_iter().filter_map(reference).collect(),
+        now: scene.timeline.future.is_some().then(|| scene.progress.moment()),
+        ..Chart::new("step", first..=last, range, 190.0, series.into())
+    };
+    let shown = chart.show(ui, "cell");
     // Each line ends in its arrow, so that colour is not all that tells them apart.
     for (action, value) in Action::ALL.into_iter().zip(samples.last().into_iter().flat_map(|sample| sample.1)) {
         let frame = shown.transform.frame();

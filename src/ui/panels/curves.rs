@@ -1,15 +1,19 @@
 //! The run's curves. Plain returns and discounted values never share a plot.
 
-use bevy_egui::egui::{Align2, Color32, FontId, Rect, RichText, Ui, vec2};
-use egui_plot::{HLine, Line, LineStyle, PlotUi, Span, VLine};
+use std::ops::RangeInclusive;
 
-use super::{Cx, charts, terms};
+use bevy_egui::egui::{Align2, FontId, Rect, RichText, Ui, vec2};
+use egui_plot::LineStyle;
+
+use super::charts::{self, Chart, Sample, Series};
+use super::{Cx, terms};
 use crate::game::Command;
+use crate::game::grades::Grades;
 use crate::learn::Field;
-use crate::run::{Bucket, Target};
+use crate::run::{Bucket, Curve, Target};
 use crate::ui::theme::{self, Hue};
 
-const MOST_POINTS: usize = 400;
+const MOST_POINTS: u64 = 400;
 const HEIGHT: f32 = 96.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
@@ -19,97 +23,112 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.label(RichText::new("click to go there").small().weak());
     });
     let timeline = cx.scene.timeline;
-    let reached = timeline.future.as_ref().unwrap_or(cx.scene.progress);
-    let (buckets, ghost) =
-        (reached.curve().coarsened(MOST_POINTS), timeline.ghost.as_ref().map(|curve| curve.coarsened(MOST_POINTS)));
-    if cx.screen.shows_greedy_curve {
-        return greedy_value(ui, cx, reached.episodes());
-    }
-    let ghost = ghost.unwrap_or_default();
-    let ghost_episodes: u64 = ghost.iter().map(|bucket| bucket.episodes).sum();
+    let reached = timeline.furthest(cx.scene.progress);
+    let ghost_episodes = timeline.ghost.as_ref().map_or(0, |ghost| ghost.episodes);
     // A much longer old run would squeeze this one into a corner.
     let last = reached.episodes().max(ghost_episodes.min(4 * reached.episodes())).max(10);
+    if cx.screen.shows_greedy_curve {
+        return greedy_value(ui, cx, last);
+    }
+    // Both runs are grouped and smoothed alike, so that they can be compared. With a power of two, the points stay put
+    // while the curve grows.
+    let stride = last.div_ceil(MOST_POINTS).next_power_of_two();
+    let window = stride * (last / stride / 16).clamp(3, 16);
+    let buckets = regrouped(reached.curve(), stride, last);
+    let ghost = timeline.ghost.as_ref().map(|ghost| regrouped(ghost.curve_up_to(last), stride, last));
     let measures = [("return", Bucket::mean_return as fn(&Bucket) -> f64), ("length", Bucket::mean_length)];
     for (index, (name, measure)) in measures.into_iter().enumerate() {
-        let (colour, faint) = (theme::series(index, ui), ui.visuals().weak_text_color());
-        let (raw, smooth, old) = (points(&buckets, 1, measure), smoothed(&buckets, measure), smoothed(&ghost, measure));
+        let colour = theme::series(index, ui);
+        let raw =
+            Series { width: 1.0, ..Series::new(name, means(&buckets, 1, measure), theme::translucent(colour, 0.5)) };
+        let smoothed = Series::new("smoothed", means(&buckets, window, measure), colour);
+        let old = old_run(ui, means(ghost.as_deref().unwrap_or_default(), window, measure));
         // The first episodes are often so far out that they would flatten the rest.
-        let late = |points: &[[f64; 2]]| points[points.len() / 12..].iter().map(|point| point[1]).collect::<Vec<_>>();
-        let range = charts::range_of([late(&raw), late(&old)].concat().into_iter());
-        chart(ui, cx, name, HEIGHT, (last, range), reached.episodes(), |plot| {
-            plot.line(Line::new("before", old).color(theme::translucent(faint, 0.7)).style(LineStyle::dashed_dense()));
-            plot.line(Line::new("raw", raw).color(theme::translucent(colour, 0.5)).width(1.0));
-            plot.line(Line::new("smoothed", smooth).color(colour).width(2.0));
-        });
+        let late = [&raw, &old].into_iter().flat_map(|series| &series.samples[series.samples.len() / 12..]);
+        let range = charts::range_of(late.map(|sample| sample.value));
+        by_episode(ui, cx, name, Chart::new("episode", 0..=last, range, HEIGHT, vec![raw, smoothed, old]));
     }
 }
 
-/// Each bucket's last episode, and the measure of the `window` buckets up to it.
-fn points(buckets: &[Bucket], window: usize, measure: fn(&Bucket) -> f64) -> Vec<[f64; 2]> {
-    let mut episode = 0;
-    let point = |index: usize| {
-        episode += buckets[index].episodes;
-        let recent = &buckets[(index + 1).saturating_sub(window)..=index];
-        [episode as f64, measure(&recent.iter().copied().fold(Bucket::default(), Bucket::merged))]
+fn old_run(ui: &Ui, samples: Vec<Sample>) -> Series {
+    let colour = ui.visuals().weak_text_color();
+    Series { width: 1.2, style: LineStyle::dashed_dense(), ..Series::new("the old run", samples, colour) }
+}
+
+/// The episodes up to about `last`, in buckets of at least `stride`.
+fn regrouped(curve: &Curve, stride: u64, last: u64) -> Vec<Bucket> {
+    let (mut groups, mut episodes) = (Vec::<Bucket>::new(), 0);
+    for bucket in curve.buckets() {
+        match groups.last_mut().filter(|group| group.episodes < stride) {
+            Some(group) => *group = group.merged(bucket),
+            None if episodes >= last => break,
+            None => groups.push(bucket),
+        }
+        episodes += bucket.episodes;
+    }
+    groups
+}
+
+/// For each bucket, the measure of at least the `window` episodes that end with it.
+fn means(buckets: &[Bucket], window: u64, measure: fn(&Bucket) -> f64) -> Vec<Sample> {
+    let mut last = 0;
+    let sample = |index: usize| {
+        last += buckets[index].episodes;
+        let mut recent = Bucket::default();
+        for &bucket in buckets[..=index].iter().rev() {
+            if recent.episodes >= window {
+                break;
+            }
+            recent = recent.merged(bucket);
+        }
+        Sample { first: last + 1 - recent.episodes, ..Sample::at(last, measure(&recent)) }
     };
-    (0..buckets.len()).map(point).collect()
+    (0..buckets.len()).map(sample).collect()
 }
 
-fn smoothed(buckets: &[Bucket], measure: fn(&Bucket) -> f64) -> Vec<[f64; 2]> {
-    points(buckets, (buckets.len() / 16).clamp(3, 16), measure)
-}
-
-fn greedy_value(ui: &mut Ui, cx: &mut Cx, reached: u64) {
-    let grades = &cx.scene.timeline.grades.by_episode;
-    let best = cx.scene.truth.solution().map(|solution| solution.values.start()).filter(|best| best.is_finite());
-    let mut values: Vec<f64> = grades.iter().map(|sample| sample.1.value).filter(|value| value.is_finite()).collect();
+fn greedy_value(ui: &mut Ui, cx: &mut Cx, last: u64) {
+    let (timeline, gamma) = (cx.scene.timeline, cx.scene.settings.gamma);
+    let samples = |grades: &Grades| {
+        let shown = grades.under(gamma).take_while(|&(episode, _)| episode <= last);
+        Vec::from_iter(shown.map(|(episode, grade)| Sample::at(episode, grade.value)))
+    };
+    let series = vec![
+        Series::new("greedy value", samples(&timeline.grades), theme::series(2, ui)),
+        old_run(ui, timeline.ghost.as_ref().map(|ghost| samples(&ghost.grades)).unwrap_or_default()),
+    ];
+    let best = cx.scene.truth.solution().map(|solution| solution.values.start());
+    let mut values: Vec<f64> = series.iter().flat_map(|series| &series.samples).map(|sample| sample.value).collect();
+    values.retain(|value| value.is_finite());
     values.sort_by(f64::total_cmp);
     let range = charts::range_of(values[values.len() / 10..].iter().copied().chain(best));
-    let (colour, band, ink) =
-        (theme::series(2, ui), theme::translucent(Hue::Wrong.on(ui), 0.18), ui.visuals().text_color());
-    chart(ui, cx, "discounted value", 2.0 * HEIGHT - 16.0, (reached.max(10), range), reached, |plot| {
-        let mut rest = grades.as_slice();
-        for stretch in grades
-            .chunk_by(|a, b| (a.1.may_never_end, a.1.value.is_finite()) == (b.1.may_never_end, b.1.value.is_finite()))
-        {
-            rest = &rest[stretch.len()..];
-            if stretch[0].1.may_never_end {
-                let end = rest.first().map_or(reached, |next| next.0);
-                plot.span(
-                    Span::new("", stretch[0].0 as f64..=end as f64).fill(band).border_color(Color32::TRANSPARENT),
-                );
-            }
-            let line: Vec<_> = stretch
-                .iter()
-                .filter(|it| it.1.value.is_finite())
-                .map(|it| [it.0 as f64, it.1.value.max(2.0 * range.0 - range.1)])
-                .collect();
-            plot.line(Line::new("greedy", line).color(colour).width(2.0));
-        }
-        best.into_iter()
-            .for_each(|best| plot.hline(HLine::new("best", best).color(ink).style(LineStyle::dashed_loose())));
-    });
-    ui.label(RichText::new("Dashed: the best possible. Shaded: the policy may never end.").small().weak());
+    let chart = Chart {
+        references: Vec::from_iter(best.map(|best| ("best possible".into(), best, ui.visuals().text_color()))),
+        shaded: endless_stretches(&timeline.grades, gamma, timeline.furthest(cx.scene.progress).episodes()),
+        ..Chart::new("episode", 0..=last, range, 2.0 * HEIGHT - 16.0, series)
+    };
+    by_episode(ui, cx, "discounted value", chart);
+    ui.label(RichText::new("Straight line: the best possible. Shaded: the policy may never end.").small().weak());
 }
 
-/// A plot by episode, with the present and each change of settings marked. A click goes to that episode.
-fn chart(
-    ui: &mut Ui,
-    cx: &mut Cx,
-    name: &str,
-    height: f32,
-    (last, range): (u64, (f64, f64)),
-    reached: u64,
-    draw: impl FnOnce(&mut PlotUi),
-) {
-    let (scene, now, mark) = (cx.scene, Hue::Value.on(ui), Hue::Note.on(ui));
-    let shown = charts::plot(ui, name, "episode", height, (0.0..=last as f64, range)).show(ui, |plot| {
-        draw(plot);
-        if scene.timeline.future.is_some() {
-            plot.vline(VLine::new("now", scene.progress.episodes() as f64).color(now).width(2.0));
+/// The episodes over which the greedy policy may never end.
+fn endless_stretches(grades: &Grades, gamma: f64, reached: u64) -> Vec<RangeInclusive<u64>> {
+    let (mut stretches, mut since) = (Vec::new(), None);
+    for (episode, grade) in grades.under(gamma) {
+        match grade.may_never_end {
+            true => since = since.or(Some(episode)),
+            false => stretches.extend(since.take().map(|since| since..=episode)),
         }
-        plot.pointer_coordinate()
-    });
+    }
+    stretches.extend(since.map(|since| since..=reached));
+    stretches
+}
+
+/// Shows a chart with the present and each change of settings marked. A click goes to the episode that it names.
+fn by_episode(ui: &mut Ui, cx: &mut Cx, name: &str, chart: Chart) {
+    let (scene, mark) = (cx.scene, Hue::Note.on(ui));
+    let now = scene.timeline.future.is_some().then(|| scene.progress.episodes());
+    let destinations = scene.timeline.history.first_episode()..=scene.timeline.furthest(scene.progress).episodes();
+    let shown = Chart { now, destinations: Some(destinations), ..chart }.show(ui, name);
     let (frame, painter) = (*shown.transform.frame(), ui.painter_at(*shown.transform.frame()));
     let font = FontId::proportional(12.0);
     let mut marked = f32::MIN;
@@ -136,7 +155,5 @@ fn chart(
         theme::translucent(ui.visuals().extreme_bg_color, 0.8),
     );
     painter.galley(corner, title, ui.visuals().text_color());
-    if let Some(pointer) = shown.inner.filter(|_| shown.response.clicked()) {
-        cx.send(Command::GoTo(Target::episodes((pointer.x.round().max(0.0) as u64).min(reached))));
-    }
+    cx.outbox.extend(shown.clicked.map(|episode| Command::GoTo(Target::episodes(episode))));
 }

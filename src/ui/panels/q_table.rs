@@ -20,6 +20,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     let write = |ui: &Ui, row: Rect, column: usize, text: &str, font: FontId, colour| {
         let right = row.left() + (row.width() - 14.0) * (column + 1) as f32 / 5.0;
+        // A long number is set smaller, so that it keeps clear of the column before it.
+        let room = (row.width() - 14.0) / 5.0 - 8.0;
+        let width = ui.painter().layout_no_wrap(text.into(), font.clone(), colour).size().x;
+        let font = FontId { size: (font.size * (room / width).min(1.0)).floor(), ..font };
         ui.painter().text([right, row.center().y].into(), Align2::RIGHT_CENTER, text, font, colour);
     };
     for (column, name) in ["state"].into_iter().chain(Action::ALL.map(Action::name)).enumerate() {

@@ -3,12 +3,13 @@
 use bevy_egui::egui::{
     Align2, DragValue, Grid, ProgressBar, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, Vec2, vec2,
 };
-use egui_plot::{FilledArea, Line, LineStyle};
+use egui_plot::LineStyle;
 
-use super::{Cx, charts, terms};
-use crate::experiment::{Measure, Summary, readable_range};
+use super::charts::{Chart, Sample, Series};
+use super::{Cx, terms};
+use crate::experiment::{Measure, Point, Summary, readable_range};
 use crate::game::Command;
-use crate::game::lab::Results;
+use crate::game::lab::{Measured, Results};
 use crate::grid::Action;
 use crate::level::Role;
 use crate::ui::board;
@@ -47,32 +48,21 @@ fn style(index: usize) -> (LineStyle, &'static str) {
 }
 
 fn curves(ui: &mut Ui, results: &Results, measure: Measure, height: f32) {
-    let curves = &results.of(measure).curves;
+    let Measured { curves, table } = results.of(measure);
     let episodes = results.summaries.iter().map(|summary| summary.settings.episodes).max().unwrap_or(1);
     let colours: Vec<_> = (0..curves.len()).map(|index| theme::series(index, ui)).collect();
-    let shown = charts::plot(ui, "compare", "episode", height, (0.0..=episodes as f64, readable_range(curves))).show(
-        ui,
-        |plot| {
-            for (index, (curve, &colour)) in
-                curves.iter().zip(&colours).enumerate().filter(|(_, (curve, _))| curve.len() > 1)
-            {
-                let xs: Vec<f64> = curve.iter().map(|point| point.episode).collect();
-                let edge = |side: f64| curve.iter().map(|point| point.mean + side * point.ci95).collect::<Vec<_>>();
-                plot.add(
-                    FilledArea::new("", &xs, &edge(-1.0), &edge(1.0))
-                        .fill_color(theme::translucent(colour, 0.28))
-                        .allow_hover(false),
-                );
-                let line: Vec<_> = curve.iter().map(|point| [point.episode, point.mean]).collect();
-                plot.line(Line::new("", line).color(colour).width(1.8).style(style(index).0));
-            }
-        },
-    );
+    let sample = |&Point { first, last, mean, ci95 }| Sample { first, last, value: mean, ci95 };
+    let series = curves.iter().enumerate().map(|(index, curve)| Series {
+        style: style(index).0,
+        ..Series::new(&table[index + 1][0], curve.iter().map(sample).collect(), colours[index])
+    });
+    let shown =
+        Chart::new("episode", 0..=episodes, readable_range(curves), height, series.collect()).show(ui, "compare");
     // Each curve carries its row's number.
     let frame = *shown.transform.frame();
     for (index, curve) in curves.iter().enumerate() {
         let Some(point) = curve.get(curve.len().saturating_sub(1) * (29 - index) / 30) else { continue };
-        let at = shown.transform.position_from_point(&[point.episode, point.mean].into());
+        let at = shown.transform.position_from_point(&[point.last as f64, point.mean].into());
         let painter = ui.painter_at(frame);
         painter.circle(at, 8.0, ui.visuals().extreme_bg_color, (1.5, colours[index]));
         painter.text(at, Align2::CENTER_CENTER, index + 1, theme::bold(11.0), ui.visuals().text_color());

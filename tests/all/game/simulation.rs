@@ -70,7 +70,7 @@ fn acting_differently_in_the_past_branches_and_keeps_the_old_curve() {
     assert!(game.scene().timeline.ghost.is_none());
     game.press("Right");
     let scene = game.scene();
-    assert_eq!(scene.timeline.ghost.as_ref().unwrap().latest(u64::MAX).episodes, 3);
+    assert_eq!(scene.timeline.ghost.as_ref().unwrap().episodes, 3);
     assert_eq!(scene.timeline.history.span().1, scene.progress.moment());
 }
 
