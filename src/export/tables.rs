@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 
 use crate::experiment::Summary;
+use crate::grid::State;
 use crate::learn::{Field, Log, QTable};
 use crate::run::{Curve, Ending, Episode, Observer, Taken};
+use crate::solve::Grade;
 use crate::world::World;
 
 type Table<'a> = csv::Writer<&'a mut dyn Write>;
@@ -95,6 +97,28 @@ pub fn q_table(world: &World, q: &QTable, out: &mut dyn Write) -> io::Result<()>
     let mut table = table(out, "row,col,up,down,left,right,visits")?;
     for state in world.live_states() {
         table.serialize((world.cell(state).row, world.cell(state).col, q.values(state), q.visits(state)))?;
+    }
+    table.flush()
+}
+
+/// A number for each action, in a row for each cell that the agent can take a step from.
+pub fn action_values<T: serde::Serialize>(
+    world: &World,
+    values: impl Fn(State) -> [T; 4],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut table = table(out, "row,col,up,down,left,right")?;
+    for state in world.live_states() {
+        table.serialize((world.cell(state).row, world.cell(state).col, values(state)))?;
+    }
+    table.flush()
+}
+
+/// The greedy policy's grade at some episodes.
+pub fn grades(grades: impl Iterator<Item = (u64, Grade)>, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = table(out, "episode,greedy_value,may_never_end")?;
+    for (episode, grade) in grades {
+        table.serialize((episode, grade.value, grade.may_never_end))?;
     }
     table.flush()
 }

@@ -155,12 +155,13 @@ fn begin_again(world: &mut World, settings: Settings) {
     playback::after_jump(world);
 }
 
-fn tune(world: &mut World, settings: Settings) {
+pub(super) fn tune(world: &mut World, settings: Settings) {
     // The number of episodes is where to pause, and no part of the timeline.
     world.resource_mut::<Stage>().episodes = settings.episodes;
     let current = world.resource::<Tuning>().0;
     let settings = Settings { episodes: current.episodes, ..settings };
     if !current.continues_as(&settings) {
+        world.resource_mut::<Lab>().design.take_if(|design| !design.algorithms.contains(&settings.algorithm));
         begin_again(world, settings);
     } else if settings != current {
         world.resource_mut::<Playback>().seek = None;

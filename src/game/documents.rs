@@ -1,4 +1,4 @@
-//! Opening, saving and exporting, and the questions that keep work from being lost.
+//! Opening and saving, and the questions that keep work from being lost.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -7,15 +7,15 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::editor::{self, Editor};
-use super::lab::Lab;
-use super::simulation::{Environment, Stats, Table, with_parts};
+use super::exports;
+use super::simulation::Tuning;
 use super::stage::{self, Opened, Origin, Stage};
 use super::task::Waker;
+use super::view::View;
 use crate::experiment::Measure;
-use crate::export::{json, plot, tables};
 use crate::files::Output;
 use crate::level::builtin::BuiltIn;
-use crate::level::{Level, Source};
+use crate::level::{Edit, Level, Source};
 use crate::run::saved;
 use crate::words::printable;
 use crate::world::World as Grid;
@@ -30,7 +30,9 @@ pub enum Document {
     Level,
     Run,
     Curve,
-    QTable,
+    GreedyValues,
+    /// The action values on the board: under Learn, those of this view.
+    QTable(View),
     Transitions,
     ComparisonTable,
     ComparisonPlot(Measure),
@@ -174,20 +176,26 @@ fn save_level(world: &mut World) {
 
 /// Writes a file and says how it went. If that saved the edits, what was waiting for them is done.
 fn write_and_go_on(world: &mut World, document: Document, path: &Path) -> bool {
-    let written = if document == Document::Level { write_level(world, path) } else { export(world, document, path) };
+    let written = match document {
+        Document::Level => write_level(world, path),
+        _ => exports::write(world, document, path).map(|()| String::new()),
+    };
     let is_written = written.is_ok();
     let mut desk = world.resource_mut::<Desk>();
-    desk.tell(written.map(|()| format!("Saved {}", path.display())));
+    desk.tell(written.map(|remark| format!("Saved {}{remark}", path.display())));
     if let Some(command) = desk.postponed.take().filter(|_| is_written) {
         leave_level(world, command);
     }
     is_written
 }
 
-fn write_level(world: &mut World, path: &Path) -> Result<(), Box<dyn Error>> {
-    let draft = world.resource::<Editor>().draft().level();
-    let grid =
-        Grid::new(&draft.rules).map_err(|flaw| format!("Not saved, because {flaw}. Your edits are still here."))?;
+/// Saves the draft with the settings in force. Returns a remark on those of them that are new to the file.
+fn write_level(world: &mut World, path: &Path) -> Result<String, Box<dyn Error>> {
+    let mut draft = world.resource::<Editor>().draft().level().clone();
+    draft.settings = world.resource::<Stage>().in_force(world.resource::<Tuning>());
+    let new_settings = world.resource::<Stage>().unsaved_settings(&draft.settings);
+    let grid = Grid::new(&draft.rules)
+        .map_err(|flaw| format!("Not saved, because {}. Your edits are still here.", flaw.in_editor()))?;
     let (text, origin) = (draft.to_text(), world.resource::<Stage>().origin.clone());
     // Reading it back first means that a file which would not load is never written.
     let mut level = Level::parse(&text, &path.to_string_lossy())?;
@@ -202,35 +210,8 @@ fn write_level(world: &mut World, path: &Path) -> Result<(), Box<dyn Error>> {
     let mut stage = world.resource_mut::<Stage>();
     stage.stored = level.clone();
     stage.set_origin(Origin::Level(Source::File(path.into()), encoding), &waker);
+    stage.level.settings = level.settings;
+    editor::change(world, |draft| draft.edit(Edit::Settings(Box::new(level.settings))));
     stage::adopt(world, level, Arc::new(grid));
-    Ok(())
-}
-
-fn export(world: &mut World, document: Document, path: &Path) -> Result<(), Box<dyn Error>> {
-    let run = (document == Document::Run).then(|| with_parts(world, |parts, _, _| parts.to_run()));
-    let (stage, grid) = (world.resource::<Stage>(), &world.resource::<Environment>().0);
-    let summaries =
-        || world.resource::<Lab>().results(stage).map(|results| &results.summaries).ok_or("There are no results yet.");
-    let came_from = match &stage.origin {
-        Origin::SavedRun(saved) if run.is_none() => Some(saved.as_path()),
-        origin => origin.level_file(),
-    };
-    let file = Output::for_results(path, came_from.as_slice())?;
-    Ok(match (document, run) {
-        (_, Some(mut run)) => {
-            run.settings.episodes = stage.episodes;
-            file.finish(|out| saved::write(&stage.level, &run, out))
-        }
-        (Document::Curve, _) => file.finish(|out| tables::curve(world.resource::<Stats>().curve(), out)),
-        (Document::QTable, _) => file.finish(|out| tables::q_table(grid, world.resource::<Table>(), out)),
-        (Document::ComparisonTable, _) => {
-            let summaries = summaries()?;
-            file.finish(|out| tables::comparison(summaries, grid.cells(), out))
-        }
-        (Document::ComparisonPlot(measure), _) => {
-            let (summaries, format) = (summaries()?, plot::Format::of(path)?);
-            file.finish(|out| plot::write(&stage.level.name, summaries, measure, format, out))
-        }
-        _ => file.finish(|out| json::write(&json::transitions(grid), out)),
-    }?)
+    Ok(new_settings.map_or(String::new(), |settings| format!(", with {settings}")))
 }

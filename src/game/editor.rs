@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::stage;
+use super::simulation::Tuning;
+use super::stage::{self, Stage};
 use super::task::{Latest, Waker};
 use super::truth::Answer;
-use super::{Frame, Mode};
+use super::{Frame, Mode, commands};
 use crate::findings;
+use crate::learn::Settings;
 use crate::level::{Draft, Edit, Flaw, Level};
 use crate::solve::{self, Budget};
 use crate::world::World as Grid;
@@ -32,8 +34,8 @@ pub struct Editor {
     draft: Option<Draft>,
     /// Changes with each edit.
     pub version: u64,
-    /// By version: the draft's exact answer, or what it lacks. `None` was called off.
-    preview: Latest<u64, Option<Result<Answer, Flaw>>>,
+    /// By version and settings: the draft's exact answer, or what it lacks. `None` was called off.
+    preview: Latest<(u64, Settings), Option<Result<Answer, Flaw>>>,
 }
 
 impl Editor {
@@ -59,14 +61,23 @@ pub(super) fn carry_out(world: &mut World, command: EditCommand) {
     if *world.resource::<Mode>() != Mode::Edit {
         return;
     }
-    let Editor { draft: Some(draft), version, .. } = world.resource_mut::<Editor>().into_inner() else { return };
     match command {
-        EditCommand::EndGesture => return draft.end_gesture(),
-        EditCommand::Make(edit) => draft.edit(edit),
-        EditCommand::Undo => draft.undo(),
-        EditCommand::Redo => draft.redo(),
+        EditCommand::EndGesture => world.resource_mut::<Editor>().draft.iter_mut().for_each(Draft::end_gesture),
+        EditCommand::Make(edit) => change(world, |draft| draft.edit(edit)),
+        EditCommand::Undo => change(world, Draft::undo),
+        EditCommand::Redo => change(world, Draft::redo),
     }
+}
+
+/// Changes the draft. A setting that changes with it is put in force at once, so that every tab has the same one.
+pub(super) fn change(world: &mut World, change: impl FnOnce(&mut Draft)) {
+    let Editor { draft: Some(draft), version, .. } = world.resource_mut::<Editor>().into_inner() else { return };
+    let before = draft.level().settings;
+    change(draft);
     *version += 1;
+    let after = draft.level().settings;
+    let in_force = world.resource::<Stage>().in_force(world.resource::<Tuning>());
+    commands::tune(world, stage::changed_alike(in_force, &before, &after));
 }
 
 /// Makes the draft the level that is learned, saved or not. A half-made one stays in the editor.
@@ -74,17 +85,20 @@ pub(super) fn put_draft_in_play(world: &mut World) {
     let mut editor = world.resource_mut::<Editor>();
     editor.preview = default();
     let level = editor.draft().level().clone();
-    if level != world.resource::<stage::Stage>().level
+    if level != world.resource::<Stage>().level
         && let Ok(grid) = Grid::new(&level.rules)
     {
+        // Its settings were put in force as they were edited, and others may have been chosen since.
+        world.resource_mut::<Stage>().level.settings = level.settings;
         stage::adopt(world, level, Arc::new(grid));
     }
 }
 
-fn preview(editor: ResMut<Editor>, waker: Res<Waker>) {
+fn preview(editor: ResMut<Editor>, stage: Res<Stage>, tuning: Res<Tuning>, waker: Res<Waker>) {
     let Editor { draft: Some(draft), version, preview } = editor.into_inner() else { return };
-    preview.ask(*version, Duration::from_millis(500), &waker, || {
-        let (rules, settings) = (draft.level().rules.clone(), draft.level().settings);
+    let settings = stage.in_force(&tuning);
+    preview.ask((*version, settings), Duration::from_millis(500), &waker, || {
+        let rules = draft.level().rules.clone();
         move |called_off| {
             let grid = match Grid::new(&rules) {
                 Ok(grid) => Arc::new(grid),

@@ -13,6 +13,7 @@ use super::{Frame, Mode};
 use crate::experiment::{Experiment, Measure, Point, Summary, Sweep, results_table};
 use crate::learn::{Algorithm, Field, Settings, Value};
 use crate::solve::Budget;
+use crate::words::shell_word;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Lab>().add_systems(Update, experiment.in_set(Frame::Background));
@@ -21,11 +22,10 @@ pub(super) fn plugin(app: &mut App) {
 /// More curves than this cannot be told apart.
 const MOST_CURVES: usize = 12;
 
-/// What to compare.
+/// What to compare. The other settings are those in force.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     pub algorithms: Vec<Algorithm>,
-    pub settings: Settings,
     /// The name of a setting to try several values of, and the values as typed.
     pub varied: Option<(&'static str, String)>,
     pub runs: u64,
@@ -56,14 +56,14 @@ pub struct Lab {
     pub design: Option<Design>,
     /// Why the design cannot be run.
     pub objection: Option<String>,
-    results: Latest<(u64, Design), Option<Results>>,
+    results: Latest<(u64, Design, Settings), Option<Results>>,
     /// The episodes done, and those to do.
     progress: (Arc<AtomicU64>, u64),
 }
 
 impl Design {
     /// The lists of values that differ from the level's own settings.
-    fn sweep(&self, level: &Settings) -> Result<Sweep, String> {
+    fn sweep(&self, in_force: &Settings, level: &Settings) -> Result<Sweep, String> {
         if self.algorithms.is_empty() {
             return Err("Pick at least one algorithm.".into());
         }
@@ -73,13 +73,10 @@ impl Design {
                 _ if field.name == "algorithm" => {
                     self.algorithms.iter().map(|it| Value::Name(it.about().flag)).collect()
                 }
-                Some((name, typed)) if *name == field.name => {
-                    let parse = |text: &str| {
-                        field.kind.parse(text).map_err(|wanted| format!("{} `{text}`: {wanted}.", field.label))
-                    };
-                    typed.split([',', ' ']).filter(|text| !text.is_empty()).map(parse).collect::<Result<_, _>>()?
+                Some((name, typed)) if *name == field.name && !typed.trim().is_empty() => {
+                    field.kind.parse_list(typed).map_err(|advice| format!("{} `{typed}`: {advice}.", field.label))?
                 }
-                _ => vec![(field.get)(&self.settings)],
+                _ => vec![(field.get)(in_force)],
             };
             if !values.is_empty() && values != [(field.get)(level)] {
                 lists.push((field, values));
@@ -89,24 +86,19 @@ impl Design {
     }
 
     /// The `qgrid compare` command that gives the same results, if the level is one that a command can name.
-    pub fn command(&self, stage: &Stage) -> Option<String> {
+    pub fn command(&self, stage: &Stage, in_force: &Settings) -> Option<String> {
         let Origin::Level(source, _) = &stage.origin else { return None };
-        let flags = self
-            .sweep(&stage.stored.settings)
-            .ok()
-            .filter(|_| stage.level.rules.same_world(&stage.stored.rules))?
-            .flags();
-        let level = shlex::try_quote(&source.label()).ok()?.into_owned();
-        Some(
-            [&["qgrid compare".into(), level], flags.as_slice(), &[format!("--runs {}", self.runs)]].concat().join(" "),
-        )
+        let sweep = self.sweep(in_force, &stage.stored.settings).ok();
+        let flags = sweep.filter(|_| stage.level.rules.same_world(&stage.stored.rules))?.flags();
+        let words = [source.label()].into_iter().chain(flags).map(|word| shell_word(&word));
+        Some(format!("qgrid compare {} --runs {}", words.collect::<Option<Vec<_>>>()?.join(" "), self.runs))
     }
 }
 
 impl Lab {
     /// The latest results for this world, which may be of a slightly older design.
     pub fn results(&self, stage: &Stage) -> Option<&Results> {
-        self.results.latest().filter(|((version, _), _)| *version == stage.version)?.1.as_ref()
+        self.results.latest().filter(|((version, ..), _)| *version == stage.version)?.1.as_ref()
     }
 
     /// The share that is done of the experiment under way.
@@ -133,11 +125,11 @@ fn experiment(
     }
     let design = lab.design.get_or_insert_with(|| {
         let rival = if tuning.algorithm == Algorithm::QLearning { Algorithm::Sarsa } else { Algorithm::QLearning };
-        let settings = Settings { episodes: stage.episodes.max(1), ..tuning.0 };
-        Design { algorithms: vec![tuning.algorithm, rival], settings, varied: None, runs: 100 }
+        Design { algorithms: vec![tuning.algorithm, rival], varied: None, runs: 100 }
     });
-    let planned = design.sweep(&stage.level.settings).and_then(|sweep| {
-        let combinations = sweep.combinations(stage.level.settings).map_err(|error| error.to_string())?;
+    let settings = stage.in_force(&tuning);
+    let planned = design.sweep(&settings, &settings).and_then(|sweep| {
+        let combinations = sweep.combinations(settings).map_err(|error| error.to_string())?;
         if combinations.len() > MOST_CURVES {
             return Err(format!(
                 "That is {} curves. The window shows up to {MOST_CURVES}; `qgrid compare` takes more.",
@@ -149,7 +141,7 @@ fn experiment(
     lab.objection = planned.as_ref().err().cloned();
     let Ok(experiment) = planned else { return lab.results.call_off() };
     let grading = Budget::standard(environment.cells()).divided_by(10);
-    lab.results.ask((stage.version, design.clone()), Duration::from_millis(50), &waker, || {
+    lab.results.ask((stage.version, design.clone(), settings), Duration::from_millis(50), &waker, || {
         let done = Arc::new(AtomicU64::new(0));
         lab.progress = (done.clone(), experiment.total_episodes());
         move |called_off| {

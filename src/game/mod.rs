@@ -4,6 +4,7 @@ pub mod commands;
 pub mod demo;
 pub mod documents;
 pub mod editor;
+mod exports;
 pub mod ghost;
 pub mod grades;
 pub mod lab;
@@ -15,6 +16,7 @@ pub mod stage;
 pub mod task;
 pub mod timeline;
 pub mod truth;
+pub mod view;
 mod watcher;
 
 use bevy::prelude::*;

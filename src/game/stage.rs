@@ -94,6 +94,19 @@ impl Stage {
         self.overrides.apply(self.level.settings)
     }
 
+    /// The settings that every tab uses: those of the run, with the episode after which it pauses.
+    pub fn in_force(&self, tuning: &Settings) -> Settings {
+        Settings { episodes: self.episodes, ..*tuning }
+    }
+
+    /// In words, those of the settings that differ from the file's, if any do.
+    pub fn unsaved_settings(&self, settings: &Settings) -> Option<String> {
+        let changed = Field::ALL.iter().filter(|field| (field.get)(settings) != (field.get)(&self.stored.settings));
+        let changed: Vec<_> =
+            changed.map(|field| format!("{} {}", field.label.to_lowercase(), (field.get)(settings))).collect();
+        (!changed.is_empty()).then(|| changed.join(", "))
+    }
+
     /// Makes a file the level's own, and watches it. A pipe can be read only once, and is left alone.
     pub(super) fn set_origin(&mut self, origin: Origin, waker: &Waker) {
         self.watcher = origin
@@ -173,21 +186,25 @@ fn reload(world: &mut World) {
     }
 }
 
-/// Takes a new version of the level. Learning goes on unless its rules or settings changed. A setting that was chosen
-/// in the window stays, unless the level has changed that very one.
+/// `settings`, with each one that differs from `before` to `after` changed likewise.
+pub fn changed_alike(mut settings: Settings, before: &Settings, after: &Settings) -> Settings {
+    for field in Field::ALL.iter().filter(|field| (field.get)(before) != (field.get)(after)) {
+        (field.set)(&mut settings, (field.get)(after));
+    }
+    settings
+}
+
+/// Takes a new version of the level. Learning goes on unless that changes the rules or the settings in force. A setting
+/// that was chosen in the window stays, unless the level has changed that very one.
 pub(super) fn adopt(world: &mut World, level: Level, grid: Arc<Grid>) {
-    let mut settings = world.resource::<Tuning>().0;
+    let in_force = world.resource::<Stage>().in_force(world.resource::<Tuning>());
     let mut stage = world.resource_mut::<Stage>();
-    let (before, after) = (stage.settings(), stage.overrides.apply(level.settings));
+    let settings = changed_alike(in_force, &stage.settings(), &stage.overrides.apply(level.settings));
     let is_same_world = stage.level.rules.same_world(&level.rules);
     let is_same_size = stage.level.rules.size == level.rules.size;
-    let is_same_run = is_same_world && before == Settings { episodes: before.episodes, ..after };
+    let is_same_run = is_same_world && in_force == Settings { episodes: in_force.episodes, ..settings };
     stage.level = level;
     stage.version += u64::from(!is_same_world);
-    settings.episodes = stage.episodes;
-    for field in Field::ALL.iter().filter(|field| (field.get)(&before) != (field.get)(&after)) {
-        (field.set)(&mut settings, (field.get)(&after));
-    }
     stage.episodes = settings.episodes;
     let keeps_table = stage.keeps_table;
     if !is_same_run {

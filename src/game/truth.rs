@@ -25,8 +25,8 @@ const MOST_CELLS_WHILE_RUNNING: usize = 100_000;
 
 /// The world's version, γ, the ε of the soft policy, and the step limit.
 type LevelKey = (u64, f64, Option<f64>, Option<u64>);
-/// The timeline's version, and the moment.
-type RunKey = (u64, u64);
+/// The timeline's version, the moment, and the episodes to train for.
+type RunKey = (u64, u64, u64);
 
 /// The exact answer to a level.
 pub struct Answer {
@@ -46,7 +46,7 @@ pub struct Assessment {
 pub struct Truth {
     level_key: LevelKey,
     answer: Latest<LevelKey, Option<Answer>>,
-    assessment: Latest<(u64, RunKey), Option<Assessment>>,
+    assessment: Latest<(LevelKey, RunKey), Option<Assessment>>,
     rest: Rest,
     is_outdated: bool,
 }
@@ -63,7 +63,7 @@ impl Truth {
 
     /// The latest look at the run, which lags a little while it runs. The inner `None` was too much work.
     pub fn assessment(&self) -> Option<Option<&Assessment>> {
-        let (_, assessment) = self.assessment.latest().filter(|((world, _), _)| *world == self.level_key.0)?;
+        let (_, assessment) = self.assessment.latest().filter(|((level, _), _)| *level == self.level_key)?;
         Some(assessment.as_ref())
     }
 
@@ -107,14 +107,15 @@ fn solve_level(
 fn assess_run(
     truth: ResMut<Truth>,
     (table, stats, tuning): (Res<Table>, Res<Stats>, Res<Tuning>),
+    stage: Res<Stage>,
     timeline: Res<Timeline>,
     playback: Res<Playback>,
     waker: Res<Waker>,
 ) {
     let truth = truth.into_inner();
     let Some(solution) = truth.solution().cloned() else { return };
-    let settings = tuning.0;
-    let key = (truth.level_key.0, (timeline.version, stats.moment()));
+    let settings = stage.in_force(&tuning);
+    let key = (truth.level_key, (timeline.version, stats.moment(), settings.episodes));
     let is_moving = playback.is_running() || playback.seek.is_some();
     let is_large = table.states() > MOST_CELLS_WHILE_RUNNING;
     truth.assessment.collect();

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Level, MAX_SIDE, Slip, Tile, WALL};
 use crate::grid::{Cell, Size};
+use crate::learn::Settings;
 
 /// The memory that undo may take.
 const UNDO_BYTES: usize = 128 << 20;
@@ -29,6 +30,8 @@ pub enum Edit {
     Name(String),
     /// Sets the description.
     About(String),
+    /// Sets the `learning` block.
+    Settings(Box<Settings>),
 }
 
 /// A level and its undo history.
@@ -136,5 +139,6 @@ fn apply(level: &mut Level, edit: Edit) {
         Edit::Slip(slip) => rules.slip = slip,
         Edit::Name(name) => level.name = name,
         Edit::About(about) => level.about = about,
+        Edit::Settings(settings) => level.settings = *settings,
     }
 }

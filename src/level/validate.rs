@@ -2,7 +2,7 @@
 
 use super::problem::Problem;
 use super::syntax::{Kind, Node};
-use super::{Effect, Rules, Trigger, WALL};
+use super::{Effect, Rules, Tile, Trigger, WALL};
 use crate::grid::Cell;
 
 /// Why some rules make no world.
@@ -13,6 +13,8 @@ pub struct Flaw {
     pub message: String,
     /// What to do about it.
     pub help: String,
+    /// What to do about it with the editor's controls.
+    editor_help: &'static str,
     place: Place,
 }
 
@@ -23,42 +25,83 @@ enum Place {
     Tile(char),
 }
 
+impl Tile {
+    /// What the editor calls the built-in characters.
+    pub const NAMES: [(char, &str); 5] = [(WALL, "Wall"), ('.', "Floor"), ('S', "Start"), ('G', "Goal"), ('X', "Trap")];
+}
+
 impl Rules {
     /// Finds the first reason why these rules make no world.
     pub fn check(&self) -> Result<(), Flaw> {
-        let flaw = |place, message: String, help: &str| Err(Flaw { message, help: help.into(), place });
+        let flaw =
+            |place, message, help: &str, editor_help| Err(Flaw { message, help: help.into(), editor_help, place });
         if self.map.len() != self.size.cells() {
-            return flaw(Place::Map, "the map does not match its size".into(), "give it a character for each cell");
+            return flaw(
+                Place::Map,
+                "the map does not match its size".into(),
+                "give it a character for each cell",
+                "resize it",
+            );
         }
         let symbols = self.symbols();
         let is_unknown = |symbol: &char| *symbol != WALL && !self.tiles.contains_key(symbol);
         if symbols.iter().any(is_unknown) {
             let state = self.map.iter().position(is_unknown).unwrap_or_default();
             let (symbol, cell) = (self.map[state], self.size.cell(state));
-            return flaw(Place::Cell(cell), format!("unknown character {symbol:?} at {cell}"), &self.advice_on(symbol));
+            return flaw(
+                Place::Cell(cell),
+                format!("unknown character {symbol:?} at {cell}"),
+                &self.advice_on(symbol),
+                "paint over it",
+            );
         }
         let on_map = || symbols.iter().filter_map(|symbol| Some((*symbol, self.tiles.get(symbol)?)));
         for (symbol, tile) in on_map() {
             let place = Place::Tile(symbol);
             if tile.start && tile.effect_on(Trigger::Enter).is_some() {
                 let message = format!("{symbol:?} is a start, so it cannot end, restart or teleport on entering");
-                return flaw(place, message, "write `on: Leave`, or make another tile the start");
+                return flaw(
+                    place,
+                    message,
+                    "write `on: Leave`, or make another tile the start",
+                    "set its Acts to “on leaving”, or untick “is a start”",
+                );
             }
             let Some(Effect::Teleport(target)) = tile.effect else { continue };
             let teleports = |fault: &str| format!("{symbol:?} teleports to {target:?}, {fault}");
             if target == WALL {
-                return flaw(place, teleports("which is a wall"), "choose a tile that the agent can stand on");
+                return flaw(
+                    place,
+                    teleports("which is a wall"),
+                    "choose a tile that the agent can stand on",
+                    "choose another Effect",
+                );
             }
             if symbols.binary_search(&target).is_err() {
-                return flaw(place, teleports("which is not on the map"), &format!("put a {target:?} on the map"));
+                return flaw(
+                    place,
+                    teleports("which is not on the map"),
+                    &format!("put a {target:?} on the map"),
+                    "paint that tile on a cell, or choose another Effect",
+                );
             }
             if matches!(self.tiles[&target].effect_on(Trigger::Enter), Some(Effect::End | Effect::Restart)) {
                 let help = "choose a tile that the agent can stand on, or give the target `on: Leave`";
-                return flaw(place, teleports("which ends or restarts on entering"), help);
+                return flaw(
+                    place,
+                    teleports("which ends or restarts on entering"),
+                    help,
+                    "choose another Effect, or set the target's Acts to “on leaving”",
+                );
             }
         }
         if !on_map().any(|(_, tile)| tile.start) {
-            return flaw(Place::Map, "the map has no start".into(), "put an 'S' on it, or a tile with `start: true`");
+            return flaw(
+                Place::Map,
+                "the map has no start".into(),
+                "put an 'S' on it, or a tile with `start: true`",
+                "paint one with the Start brush",
+            );
         }
         Ok(())
     }
@@ -74,6 +117,12 @@ impl Rules {
 }
 
 impl Flaw {
+    /// The cause and what to do, for someone who is painting and sees no file.
+    pub fn in_editor(&self) -> String {
+        let named = |message: String, (symbol, name): &(char, &str)| message.replace(&format!("{symbol:?}"), name);
+        format!("{}: {}", Tile::NAMES.iter().fold(self.message.clone(), named), self.editor_help)
+    }
+
     pub(super) fn locate(self, tree: &Node, text: &str) -> Problem {
         let span = match self.place {
             Place::Map => tree.field("map").map(|map| map.span.clone()),

@@ -72,6 +72,10 @@ impl<'w> Scene<'w> {
         }
     }
 
+    pub fn in_force(&self) -> Settings {
+        self.stage.in_force(self.settings)
+    }
+
     pub fn title(&self) -> String {
         let name: String = printable(&self.stage.level.name).chars().take(200).collect();
         let (episode, step, _) = self.progress.shown();

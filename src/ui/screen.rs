@@ -5,41 +5,11 @@ use bevy::prelude::*;
 use super::board::{Scale, Viewport};
 use super::preferences::Preferences;
 use crate::experiment::Measure;
+pub use crate::game::view::View;
 use crate::grid::State;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Screen>();
-}
-
-/// What the board shows while learning.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum View {
-    #[default]
-    Learned,
-    Values,
-    Exact,
-    Error,
-    Visits,
-    SoftExact,
-    SoftError,
-    /// One of Double Q-learning's two tables.
-    Table(usize),
-}
-
-impl View {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Learned => "Learned Q",
-            Self::Values => "Values and policy",
-            Self::Exact => "Exact Q*",
-            Self::Error => "Error Q − Q*",
-            Self::Visits => "Visits",
-            Self::SoftExact => "Exact ε-soft Q",
-            Self::SoftError => "Error against ε-soft",
-            Self::Table(0) => "First table",
-            Self::Table(_) => "Second table",
-        }
-    }
 }
 
 /// The side panel's tabs while learning.

@@ -1,6 +1,7 @@
 //! Edits, undo, and writing them back into the user's own text.
 
 use qgrid::grid::{Cell, Size};
+use qgrid::learn::{Algorithm, Settings};
 use qgrid::level::{Draft, Edit, Effect, Slip, Tile, Trigger, Wind, builtin};
 use qgrid::random::Generator;
 use rand::RngExt;
@@ -13,7 +14,7 @@ fn random_edit(rng: &mut Generator, draft: &Draft) -> Edit {
     let (from, to) = (cell(), cell());
     let amount = pick(rng, &[0.0, -1.0, 0.1 + 0.2, 1e12, -1e-300]);
     let words = pick(rng, &["", "a \"quoted\" \\ word", "two\nlines", "// é 🧊 /*"]).to_owned();
-    match rng.random_range(0..10) {
+    match rng.random_range(0..11) {
         0 => Edit::Move(from, to),
         1 => Edit::Resize(Size { height: to.row + 1, width: to.col + 2 }),
         2 | 3 => Edit::Define(
@@ -29,6 +30,12 @@ fn random_edit(rng: &mut Generator, draft: &Draft) -> Edit {
         4 => [Edit::StepReward(amount), Edit::BumpReward(Some(amount)), Edit::BumpReward(None)][from.row % 3].clone(),
         5 => Edit::Slip(pick(rng, &[None, Some(Slip::Sideways(2.0 / 3.0)), Some(Slip::Anywhere(1.0))])),
         6 => pick(rng, &[Edit::Name, Edit::About])(words),
+        7 => Edit::Settings(Box::new(Settings {
+            algorithm: pick(rng, Algorithm::ALL),
+            initial_q: amount,
+            max_steps: pick(rng, &[None, Some(u64::MAX)]),
+            ..draft.level().settings
+        })),
         _ => Edit::Paint(from, to, pick(rng, &symbols)),
     }
 }

@@ -202,7 +202,7 @@ impl<'a> Faces<'a> {
         pick(pick(values[0], values[1]), pick(values[2], values[3]))
     }
 
-    /// A cell's best actions, and those of them that are not optimal. Four ties point nowhere.
+    /// A cell's best actions, and those of them that are not optimal. Where four tie only because nothing is known yet, none is shown.
     pub fn arrows(&self, state: State) -> (ActionSet, ActionSet) {
         let best = match self.source {
             _ if matches!(self.numbers(state), Numbers::None | Numbers::Untried) => ActionSet::NONE,
@@ -211,7 +211,12 @@ impl<'a> Faces<'a> {
             Source::Plan(planner) => planner.policy(state),
             Source::Nothing => ActionSet::NONE,
         };
-        let best = if best == ActionSet::ALL { ActionSet::NONE } else { best };
+        let is_known = match self.source {
+            Source::Exact(_) | Source::ExactValues(_) => true,
+            Source::Plan(planner) => planner.progress().is_done,
+            _ => false,
+        };
+        let best = if best == ActionSet::ALL && !is_known { ActionSet::NONE } else { best };
         (best, self.judge.map_or(ActionSet::NONE, |judge| best.without(judge.best(state))))
     }
 

@@ -26,11 +26,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     ui.separator();
     let varied = design.varied.as_ref().map(|varied| varied.0);
+    let in_force = cx.scene.in_force();
     let is_wanted = |field: &Field| {
-        let matters = |&algorithm: &Algorithm| field.matters(&Settings { algorithm, ..before.settings });
+        let matters = |&algorithm: &Algorithm| field.matters(&Settings { algorithm, ..in_force });
         field.name != "algorithm" && Some(field.name) != varied && before.algorithms.iter().any(matters)
     };
-    settings::grid(ui, &mut design.settings, is_wanted, |_| None);
+    settings::grid(ui, cx, is_wanted);
+    ui.weak("The run under Learn has the same settings, and changes with them.");
     ui.separator();
     vary(ui, &mut design);
     ui.horizontal(|ui| {
@@ -77,7 +79,7 @@ fn vary(ui: &mut Ui, design: &mut Design) {
 }
 
 fn take_away(ui: &mut Ui, cx: &mut Cx, design: &Design) {
-    let command = design.command(cx.scene.stage);
+    let command = design.command(cx.scene.stage, &cx.scene.in_force());
     ui.horizontal_wrapped(|ui| {
         let copy = ui.add_enabled(command.is_some(), Button::new("Copy the command"));
         if copy.on_disabled_hover_text("Save the level first, so that a command can name it.").clicked() {

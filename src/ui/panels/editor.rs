@@ -2,9 +2,10 @@
 
 use bevy_egui::egui::{Button, ComboBox, DragValue, Grid, Slider, SliderClamping, TextEdit, Ui};
 
-use super::{Cx, findings};
+use super::{Cx, findings, settings};
 use crate::game::Command;
 use crate::game::editor::EditCommand;
+use crate::game::stage::changed_alike;
 use crate::grid::Action;
 use crate::learn::MAX_MAGNITUDE;
 use crate::level::{Edit, Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind};
@@ -38,17 +39,20 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.separator();
     match cx.scene.editor.preview() {
         None => drop(ui.weak("Working out the best policy…")),
-        Some(Err(flaw)) => {
-            drop(ui.colored_label(Hue::Wrong.on(ui), printable(&format!("Not a level yet, because {flaw}."))))
-        }
+        Some(Err(flaw)) => drop(
+            ui.colored_label(Hue::Wrong.on(ui), printable(&format!("Not a level yet, because {}.", flaw.in_editor()))),
+        ),
         Some(Ok(answer)) => {
             ui.label(format!(
-                "The board shows the exact best policy. The start is worth {}.",
+                "The board shows the exact best policy at γ {}. The start is worth {}.",
+                number(answer.solution.values.gamma()),
                 number(answer.solution.values.start())
             ));
             findings::list(ui, cx, answer.findings.iter());
         }
     }
+    ui.separator();
+    learning(ui, cx, level, &mut edits);
     // A drag of a number, or a stretch of typing, is undone as one.
     let is_mid_gesture = ui.input(|input| input.pointer.any_down()) || ui.text_edit_focused();
     let was_mid_gesture =
@@ -57,19 +61,25 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     cx.outbox.extend(edits.into_iter().map(|edit| Command::Edit(EditCommand::Make(edit))));
 }
 
-fn name_of(symbol: char) -> String {
-    match symbol {
-        WALL => "Wall".into(),
-        '.' => "Floor".into(),
-        'S' => "Start".into(),
-        'G' => "Goal".into(),
-        'X' => "Trap".into(),
-        _ => format!("{symbol:?}"),
+/// The `learning` block. It shows the settings in force, which are those that are saved.
+fn learning(ui: &mut Ui, cx: &mut Cx, level: &Level, edits: &mut Vec<Edit>) {
+    let in_force = cx.scene.in_force();
+    ui.heading("Learning");
+    if let Some(unsaved) = cx.scene.stage.unsaved_settings(&in_force) {
+        ui.colored_label(Hue::Note.on(ui), format!("Saving the level also writes {unsaved}."));
+    }
+    let settings = settings::grid(ui, cx, |field| field.matters(&in_force));
+    if settings != in_force {
+        edits.push(Edit::Settings(Box::new(changed_alike(level.settings, &in_force, &settings))));
     }
 }
 
+fn name_of(symbol: char) -> String {
+    Tile::NAMES.iter().find(|name| name.0 == symbol).map_or_else(|| format!("{symbol:?}"), |name| name.1.into())
+}
+
 fn brushes(ui: &mut Ui, cx: &mut Cx, rules: &Rules, edits: &mut Vec<Edit>) {
-    let built_in = [WALL, '.', 'S', 'G', 'X'];
+    let built_in = Tile::NAMES.map(|name| name.0);
     if matches!(cx.screen.brush, Brush::Paint(symbol) if symbol != WALL && !rules.tiles.contains_key(&symbol)) {
         cx.screen.brush = Brush::default();
     }

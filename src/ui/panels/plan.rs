@@ -6,7 +6,6 @@ use super::explain::{coloured, operand};
 use super::{Cx, settings};
 use crate::game::Command;
 use crate::grid::{Action, State};
-use crate::learn::Settings;
 use crate::solve::{Method, Phase, Planner};
 use crate::ui::scene::Scene;
 use crate::ui::theme::Hue;
@@ -25,12 +24,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     ui.separator();
     ui.label("Planning knows the rules, so it needs no agent. Each sweep works out every cell's value from the sweep before. N makes a sweep, and B takes one back.");
-    let mut tuned = Settings { episodes: scene.stage.episodes, ..*scene.settings };
-    settings::grid(ui, &mut tuned, |field| field.name == "gamma", |_| None);
-    ui.weak("The run under Learn has the same γ, and changes with it.");
-    if tuned.gamma != scene.settings.gamma {
-        cx.send(Command::Tune(Box::new(tuned)));
-    }
+    settings::grid(ui, cx, |field| field.name == "gamma");
+    ui.weak("Every tab has the same γ, and changes with it.");
     let Some(planner) = scene.planning.planner.as_ref().filter(|it| it.task().0.size() == scene.world.size()) else {
         return;
     };

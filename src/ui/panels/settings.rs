@@ -10,18 +10,8 @@ use crate::words::significant;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
-    let before = Settings { episodes: scene.stage.episodes, ..*scene.settings };
-    let mut settings = before;
-    ui.label(settings.algorithm.about().idea);
-    grid(
-        ui,
-        &mut settings,
-        |field| field.matters(&before),
-        |field| scene.stage.overrides.has(field.name).then(|| format!("--{}", field.flag())),
-    );
-    if settings != before {
-        cx.send(Command::Tune(Box::new(settings)));
-    }
+    ui.label(scene.settings.algorithm.about().idea);
+    grid(ui, cx, |field| field.matters(scene.settings));
     ui.weak("A change acts at once and marks the curve. Another algorithm, seed or initial Q begins the run again.");
     ui.separator();
     let mut keeps_table = scene.stage.keeps_table;
@@ -31,29 +21,29 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
-/// A row for each setting that is wanted. `flag` names the flag that overrides one.
-pub(super) fn grid(
-    ui: &mut Ui,
-    settings: &mut Settings,
-    is_wanted: impl Fn(&Field) -> bool,
-    flag: impl Fn(&Field) -> Option<String>,
-) {
+/// A row for each of the settings in force that is wanted. A change is sent to the game, and returned.
+pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool) -> Settings {
+    let mut settings = cx.scene.in_force();
     ui.spacing_mut().slider_width = (ui.available_width() - 250.0).max(40.0);
     Grid::new("settings").num_columns(2).show(ui, |ui| {
         for field in Field::ALL.iter().filter(|field| is_wanted(field)) {
             let label = ui.label(field.label).on_hover_text(field.help);
             ui.horizontal(|ui| {
-                if let Some(value) = widget(ui, field, (field.get)(settings), label.id) {
-                    (field.set)(settings, value);
+                if let Some(value) = widget(ui, field, (field.get)(&settings), label.id) {
+                    (field.set)(&mut settings, value);
                 }
-                if let Some(flag) = flag(field) {
+                if cx.scene.stage.overrides.has(field.name) {
                     ui.label(RichText::new("flag").small().color(Hue::Note.on(ui)))
-                        .on_hover_text(format!("{flag} overrides the level's own"));
+                        .on_hover_text(format!("--{} overrides the level's own", field.flag()));
                 }
             });
             ui.end_row();
         }
     });
+    if settings != cx.scene.in_force() {
+        cx.send(Command::Tune(Box::new(settings)));
+    }
+    settings
 }
 
 fn widget(ui: &mut Ui, field: &Field, value: Value, label: Id) -> Option<Value> {

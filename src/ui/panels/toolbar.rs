@@ -83,22 +83,33 @@ fn view_menu(ui: &mut Ui, cx: &mut Cx) {
 fn file_menu(ui: &mut Ui, cx: &mut Cx) {
     cx.button(ui, Control::Open);
     cx.button(ui, Control::Save);
-    let documents = [
-        ("Save level as…", Document::Level),
-        ("Save run…", Document::Run),
-        ("Curves as CSV…", Document::Curve),
-        ("Q-table as CSV…", Document::QTable),
-        ("Transitions as JSON…", Document::Transitions),
-    ];
-    for (label, document) in documents {
-        if document == Document::Curve {
-            ui.separator();
-            cx.button(ui, Control::Picture);
-        }
+    let offer = |ui: &mut Ui, cx: &mut Cx, label: &str, document: Document| {
         if ui.button(label).clicked() {
             cx.send(Command::File(FileCommand::Ask(Question::WhereToWrite(document))));
         }
+    };
+    offer(ui, cx, "Save level as…", Document::Level);
+    offer(ui, cx, "Save run…", Document::Run);
+    ui.separator();
+    // Only what the tab shows is offered.
+    let view = cx.screen.view;
+    if cx.scene.mode != Mode::Compare {
+        cx.button(ui, Control::Picture);
     }
+    match cx.scene.mode {
+        Mode::Learn => {
+            let curve = if cx.screen.shows_greedy_curve { Document::GreedyValues } else { Document::Curve };
+            offer(ui, cx, "Curves as CSV…", curve);
+            let table = if matches!(view, View::Learned | View::Values) { "Q-table" } else { view.name() };
+            offer(ui, cx, &format!("{table} as CSV…"), Document::QTable(view));
+        }
+        Mode::Plan | Mode::Edit => offer(ui, cx, "Q-table as CSV…", Document::QTable(view)),
+        Mode::Compare => {
+            offer(ui, cx, "Plot as SVG or PNG…", Document::ComparisonPlot(cx.screen.measure));
+            offer(ui, cx, "Curves as CSV…", Document::ComparisonTable);
+        }
+    }
+    offer(ui, cx, "Transitions as JSON…", Document::Transitions);
     ui.separator();
     if ui.button("Quit").clicked() {
         cx.send(Command::File(FileCommand::Quit));

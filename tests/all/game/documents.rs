@@ -3,11 +3,13 @@
 use qgrid::game::Command;
 use qgrid::game::documents::{Document, FileCommand, Question, Reply, has_unsaved_edits};
 use qgrid::game::editor::EditCommand;
+use qgrid::game::view::View;
 use qgrid::grid::Cell;
+use qgrid::learn::Settings;
 use qgrid::level::{Edit, builtin};
 
 use super::Game;
-use crate::support::{CHANCY, assert_has, numbers};
+use crate::support::{CHANCY, assert_has, assert_near, numbers};
 
 const LEVEL: &str = "// Mine\n(map: [\"S..G\", \"....\"])\n";
 
@@ -106,11 +108,54 @@ fn a_saved_run_goes_between_the_window_and_the_terminal() {
 fn exports_hold_the_run_and_never_replace_the_level() {
     let mut game = Game::new(LEVEL);
     game.press("Right Right Right");
-    for document in [Document::Curve, Document::QTable, Document::Transitions, Document::Run] {
+    let table = Document::QTable(View::Learned);
+    for (document, name) in
+        [(Document::Curve, "Curve"), (table, "QTable"), (Document::Transitions, "P"), (Document::Run, "Run")]
+    {
         write(&mut game, document, "level.ron");
-        write(&mut game, document, &format!("{document:?}"));
+        write(&mut game, document, name);
     }
     assert_eq!(game.folder.read("level.ron"), LEVEL);
     assert_eq!(game.folder.table("Curve")[1], ["1", "1", "3.0", "100.0", "1.0"]);
     assert_eq!(game.folder.table("QTable")[3], ["0", "2", "0.0", "0.0", "0.0", "10.0", "1"]);
+}
+
+#[test]
+fn an_export_holds_the_values_that_the_tab_and_the_view_show() {
+    let mut game = Game::new(r#"(map: ["S.G"])"#);
+    let mut right_from_start = |keys: &str, view: View| {
+        game.press(keys);
+        game.until_at_rest();
+        write(&mut game, Document::QTable(view), "q.csv");
+        game.folder.table("q.csv")[1][5].parse::<f64>().unwrap()
+    };
+    let cases = [
+        ("Right Right Right", View::Learned, 0.9),
+        ("1", View::Exact, 90.0),
+        ("1", View::Error, -89.1),
+        ("1", View::Visits, 2.0),
+        ("2 n", View::Learned, 0.0),
+        ("n", View::Learned, 90.0),
+        ("4", View::Learned, 90.0),
+    ];
+    for (keys, view, value) in cases {
+        assert_near(right_from_start(keys, view), value, 1e-12);
+    }
+}
+
+#[test]
+fn a_discount_set_under_plan_holds_in_every_tab_and_is_saved() {
+    let mut game = Game::new(LEVEL);
+    game.press("3 1 n n 2");
+    game.send(Command::Tune(Box::new(Settings { gamma: 0.5, ..*game.scene().settings })));
+    game.press("3");
+    game.until_at_rest();
+    assert_eq!(game.scene().lab.results(game.scene().stage).unwrap().summaries[0].settings.gamma, 0.5);
+    game.press("4");
+    game.until_at_rest();
+    assert_eq!(game.scene().editor.preview().unwrap().as_ref().unwrap().solution.values.start(), 25.0);
+    game.press("Ctrl+s");
+    assert_eq!(game.folder.read("level.ron"), LEVEL.replace("])", "], learning: (gamma: 0.5))"));
+    assert_has(&game.scene().desk.notice.as_ref().unwrap().text, "with γ 0.5");
+    assert!(!has_unsaved_edits(game.app.world()) && game.place() == (1, 2));
 }

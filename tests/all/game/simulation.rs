@@ -105,7 +105,8 @@ fn the_compare_tab_copies_a_command_with_the_same_results() {
     game.send(Command::Design(Box::new(design.clone())));
     game.until_at_rest();
     let scene = game.scene();
-    let report = game.folder.json(design.command(scene.stage).unwrap().strip_prefix("qgrid").unwrap());
+    let report =
+        game.folder.json(design.command(scene.stage, &scene.in_force()).unwrap().strip_prefix("qgrid").unwrap());
     let summaries = &scene.lab.results(scene.stage).unwrap().summaries;
     assert_eq!(summaries.len(), 4);
     for (index, summary) in summaries.iter().enumerate() {
