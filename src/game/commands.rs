@@ -68,6 +68,8 @@ pub enum Command {
     Design(Box<Design>),
     Edit(EditCommand),
     File(FileCommand),
+    /// Tell the user why what they typed was not used.
+    Refuse(String),
 }
 
 fn carry_out_all(world: &mut World) {
@@ -117,6 +119,7 @@ fn carry_out(world: &mut World, command: Command) {
         Command::Design(design) => world.resource_mut::<Lab>().design = Some(*design),
         Command::Edit(command) => editor::carry_out(world, command),
         Command::File(command) => documents::carry_out(world, command),
+        Command::Refuse(reason) => world.resource_mut::<Desk>().tell(Err(reason.into())),
     }
 }
 

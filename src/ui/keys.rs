@@ -65,6 +65,10 @@ fn perform_all(In(controls): In<Vec<Control>>, world: &mut World) {
         let (is_asking, is_typing) = (world.resource::<Desk>().question.is_some(), screen.is_typing);
         for control in controls.into_iter().filter(|&control| !is_asking && (!is_typing || control == Control::Save)) {
             screen.is_pointer_resting = true;
+            if is_typing {
+                screen.saves_after_typing = true;
+                continue;
+            }
             let command = control.perform(&Scene::new(world), &mut screen);
             world.resource_mut::<Inbox>().extend(command);
         }

@@ -7,6 +7,7 @@ use super::panels::{self, Cx};
 use super::scene::Scene;
 use super::screen::{Screen, View};
 use super::{board, theme};
+use crate::game::documents::FileCommand;
 use crate::game::editor::EditCommand;
 use crate::game::{Command, Inbox, Mode};
 
@@ -25,12 +26,28 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             cx.screen.view = View::Learned;
         }
         cx.screen.viewport.area = None;
+        let saves = std::mem::take(&mut cx.screen.saves_after_typing);
+        if saves {
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
         if ui.available_width() >= LEAST_SIZE.x && ui.available_height() >= LEAST_SIZE.y {
             arrange(ui, &mut cx);
         }
         cx.screen.is_typing = ui.text_edit_focused();
-        let commands = cx.outbox.into_iter().chain(cx.ends_gesture.then_some(Command::Edit(EditCommand::EndGesture)));
-        world.resource_mut::<Inbox>().extend(commands);
+        cx.outbox.extend(cx.ends_gesture.then_some(Command::Edit(EditCommand::EndGesture)));
+        // A number that was typed counts before whatever was clicked to leave its field.
+        let is_typed = |it: &Command| {
+            matches!(
+                it,
+                Command::Tune(_) | Command::Edit(EditCommand::Make(_)) | Command::Design(_) | Command::Break(_)
+            )
+        };
+        cx.outbox.sort_by_key(|command| !is_typed(command));
+        match panels::number_field::take_refusal(ui) {
+            Some(refusal) => cx.send(Command::Refuse(refusal)),
+            None => cx.outbox.extend(saves.then_some(Command::File(FileCommand::SaveLevel))),
+        }
+        world.resource_mut::<Inbox>().extend(cx.outbox);
     });
 }
 

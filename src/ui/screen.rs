@@ -54,6 +54,8 @@ pub struct Screen {
     pub preferences: Preferences,
     /// Whether a text field has the keyboard.
     pub is_typing: bool,
+    /// Whether Ctrl+S was pressed in a text field, which is left first so that its number is saved too.
+    pub saves_after_typing: bool,
     /// Whether keys were used since the pointer last moved. Its tooltip would then only be in the way.
     pub is_pointer_resting: bool,
     /// Set by anything that needs another frame to finish.

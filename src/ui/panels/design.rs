@@ -1,7 +1,8 @@
 //! The side panel of the Compare tab: what to compare.
 
-use bevy_egui::egui::{Button, ComboBox, DragValue, RichText, TextEdit, Ui};
+use bevy_egui::egui::{Button, ComboBox, RichText, TextEdit, Ui};
 
+use super::number_field::NumberField;
 use super::{Cx, settings};
 use crate::game::Command;
 use crate::game::documents::{Document, FileCommand, Question};
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     vary(ui, &mut design);
     ui.horizontal(|ui| {
         ui.label("Runs of each");
-        ui.add(DragValue::new(&mut design.runs).range(1..=10_000).update_while_editing(false));
+        design.runs = NumberField::new("Runs of each", Kind::Count(1, 10_000)).dragged_at(1.0).count(ui, design.runs);
     });
     ui.separator();
     take_away(ui, cx, &design);

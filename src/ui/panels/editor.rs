@@ -1,13 +1,14 @@
 //! The side panel of the editor: brushes, tiles, and the world's own rules.
 
-use bevy_egui::egui::{Button, ComboBox, DragValue, Grid, Slider, SliderClamping, TextEdit, Ui};
+use bevy_egui::egui::{Button, ComboBox, Grid, Slider, SliderClamping, TextEdit, Ui};
 
+use super::number_field::NumberField;
 use super::{Cx, findings, settings};
 use crate::game::Command;
 use crate::game::editor::EditCommand;
 use crate::game::stage::changed_alike;
 use crate::grid::Action;
-use crate::learn::MAX_MAGNITUDE;
+use crate::learn::Kind;
 use crate::level::{Edit, Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind};
 use crate::ui::controls::Control;
 use crate::ui::screen::Brush;
@@ -109,13 +110,8 @@ fn brushes(ui: &mut Ui, cx: &mut Cx, rules: &Rules, edits: &mut Vec<Edit>) {
     ui.weak("Click or drag to paint. The right button pans.");
 }
 
-/// A reward. Only a change by the user is rounded or clamped.
-fn amount(ui: &mut Ui, value: &mut f64) {
-    let mut edited = *value;
-    let field = DragValue::new(&mut edited).speed(0.1).custom_formatter(|value, _| value.to_string());
-    if ui.add(field).changed() && edited.is_finite() {
-        *value = edited.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
-    }
+fn amount(ui: &mut Ui, name: &str, value: &mut f64) {
+    NumberField::new(name, Kind::AMOUNT).dragged_at(0.1).real(ui, value);
 }
 
 fn optional_amount(ui: &mut Ui, name: &str, value: &mut Option<f64>, otherwise: f64) {
@@ -123,7 +119,7 @@ fn optional_amount(ui: &mut Ui, name: &str, value: &mut Option<f64>, otherwise: 
     ui.checkbox(&mut is_set, name);
     *value = is_set.then_some(value.unwrap_or(otherwise));
     match value {
-        Some(value) => amount(ui, value),
+        Some(value) => amount(ui, name, value),
         None => drop(ui.weak("as for a step")),
     }
     ui.end_row();
@@ -182,7 +178,10 @@ fn tile_properties(ui: &mut Ui, mut tile: Tile, rules: &Rules, symbol: char) -> 
             choose(ui, "wind", &mut way, [None].into_iter().chain(Action::ALL.map(Some)), |way| {
                 way.map_or("none", Action::name).into()
             });
-            ui.add_visible(way.is_some(), DragValue::new(&mut strength).speed(0.05));
+            if way.is_some() {
+                let field = NumberField::new("Wind", Kind::Count(0, u32::MAX.into())).dragged_at(0.05);
+                strength = field.count(ui, strength.into()) as u32;
+            }
             tile.wind = way.map(|way| Wind::new(way, strength));
         });
         ui.end_row();
@@ -197,13 +196,14 @@ fn world_rules(ui: &mut Ui, level: &Level, edits: &mut Vec<Edit>) {
     Grid::new("world").num_columns(2).min_col_width(110.0).show(ui, |ui| {
         ui.label("Rows, columns");
         ui.horizontal(|ui| {
-            for side in [&mut size.height, &mut size.width] {
-                ui.add(DragValue::new(side).range(1..=MAX_SIDE).speed(0.05));
+            for (name, side) in [("Rows", &mut size.height), ("Columns", &mut size.width)] {
+                let field = NumberField::new(name, Kind::Count(1, MAX_SIDE as u64)).dragged_at(0.05);
+                *side = field.count(ui, *side as u64) as usize;
             }
         });
         ui.end_row();
         ui.label("Step reward");
-        amount(ui, &mut step_reward);
+        amount(ui, "Step reward", &mut step_reward);
         ui.end_row();
         optional_amount(ui, "Bump reward", &mut bump_reward, -1.0);
         ui.label("Slip");
@@ -214,8 +214,9 @@ fn world_rules(ui: &mut Ui, level: &Level, edits: &mut Vec<Edit>) {
                     .into()
             });
             if let Some(Slip::Sideways(chance) | Slip::Anywhere(chance)) = &mut slip {
-                ui.spacing_mut().slider_width = 70.0;
-                ui.add(Slider::new(chance, 0.0..=1.0).clamping(SliderClamping::Edits));
+                ui.spacing_mut().slider_width = 50.0;
+                ui.add(Slider::new(chance, 0.0..=1.0).clamping(SliderClamping::Edits).show_value(false));
+                NumberField::new("Slip", Kind::SHARE).real(ui, chance);
             }
         });
         ui.end_row();

@@ -9,6 +9,7 @@ pub(super) mod editor;
 mod explain;
 mod findings;
 pub(super) mod header;
+pub(super) mod number_field;
 pub(super) mod plan;
 mod q_table;
 pub(super) mod results;

@@ -1,16 +1,16 @@
 //! The middle of the Compare tab: mean curves, the table, and the policies side by side.
 
-use bevy_egui::egui::{
-    Align2, DragValue, Grid, ProgressBar, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, Vec2, vec2,
-};
+use bevy_egui::egui::{Align2, Grid, ProgressBar, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use egui_plot::LineStyle;
 
 use super::charts::{Chart, Sample, Series};
+use super::number_field::NumberField;
 use super::{Cx, terms};
 use crate::experiment::{Measure, Point, Summary, readable_range};
 use crate::game::Command;
 use crate::game::lab::{Measured, Results};
 use crate::grid::Action;
+use crate::learn::Kind;
 use crate::level::Role;
 use crate::ui::board;
 use crate::ui::theme::{self, Hue};
@@ -100,7 +100,7 @@ fn policies(ui: &mut Ui, cx: &mut Cx, results: &Results) {
     let mut run: u64 = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(runs - 1);
     ui.horizontal(|ui| {
         ui.weak("The action that most runs came to rate best. To look into one, pick run");
-        ui.add(DragValue::new(&mut run).range(0..=runs - 1));
+        run = NumberField::new("The run", Kind::Count(0, runs - 1)).dragged_at(0.25).count(ui, run);
     });
     ui.data_mut(|data| data.insert_temp(id, run));
     let width = (ui.available_width().min(ui.clip_rect().width()) / results.summaries.len().clamp(2, 4) as f32 - 12.0)

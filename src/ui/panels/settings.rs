@@ -1,12 +1,12 @@
 //! The settings, which act at once.
 
-use bevy_egui::egui::{ComboBox, Grid, Id, RichText, Slider, SliderClamping, TextEdit, Ui};
+use bevy_egui::egui::{ComboBox, Grid, Id, RichText, Slider, SliderClamping, Ui};
 
 use super::Cx;
+use super::number_field::NumberField;
 use crate::game::Command;
 use crate::learn::{Algorithm, Field, Kind, Settings, Value};
 use crate::ui::theme::Hue;
-use crate::words::significant;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 /// A row for each of the settings in force that is wanted. A change is sent to the game, and returned.
 pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool) -> Settings {
     let mut settings = cx.scene.in_force();
-    ui.spacing_mut().slider_width = (ui.available_width() - 250.0).max(40.0);
+    ui.spacing_mut().slider_width = (ui.available_width() - 260.0).max(40.0);
     Grid::new("settings").num_columns(2).show(ui, |ui| {
         for field in Field::ALL.iter().filter(|field| is_wanted(field)) {
             let label = ui.label(field.label).on_hover_text(field.help);
@@ -47,6 +47,10 @@ pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool)
 }
 
 fn widget(ui: &mut Ui, field: &Field, value: Value, label: Id) -> Option<Value> {
+    let typed = NumberField::new(field.label, field.kind).labelled_by(label);
+    let slide = |ui: &mut Ui, slider: Slider| {
+        ui.add(slider.clamping(SliderClamping::Never).show_value(false)).labelled_by(label).changed()
+    };
     match (field.kind, value) {
         (Kind::Name(names), Value::Name(mut chosen)) => {
             let title = |flag: &'static str| {
@@ -63,36 +67,13 @@ fn widget(ui: &mut Ui, field: &Field, value: Value, label: Id) -> Option<Value> 
         (Kind::Real(0.0, 1.0), Value::Real(mut share)) => {
             // All that is of use in a decay lies just below 1; a smaller one can still be typed.
             let least = if field.name.ends_with("_decay") { 0.98 } else { 0.0 };
-            let slider = Slider::new(&mut share, least..=1.0)
-                .clamping(SliderClamping::Never)
-                .custom_formatter(|share, _| significant(share, 6));
-            let changed = ui.add(slider.update_while_editing(false)).labelled_by(label).changed();
-            (changed && share.is_finite()).then_some(Value::Real(share.clamp(0.0, 1.0)))
+            let is_dragged = slide(ui, Slider::new(&mut share, least..=1.0));
+            typed.show(ui, value).or(is_dragged.then_some(Value::Real(share.clamp(0.0, 1.0))))
         }
-        (Kind::Count(_, most), Value::Count(mut steps)) if field.name == "planning_steps" => {
-            let slider = Slider::new(&mut steps, 0..=100).clamping(SliderClamping::Never).update_while_editing(false);
-            ui.add(slider).labelled_by(label).changed().then_some(Value::Count(steps.min(most)))
+        (_, Value::Count(mut steps)) if field.name == "planning_steps" => {
+            let is_dragged = slide(ui, Slider::new(&mut steps, 0..=100));
+            typed.show(ui, value).or(is_dragged.then_some(Value::Count(steps)))
         }
-        _ => typed(ui, field, value, label),
+        _ => typed.wide().optional(field.name == "max_steps").show(ui, value),
     }
-}
-
-/// A text field whose value counts when the user leaves it.
-fn typed(ui: &mut Ui, field: &Field, value: Value, label: Id) -> Option<Value> {
-    let id = ui.id().with(field.name);
-    let mut text = ui
-        .data(|data| data.get_temp(id))
-        .unwrap_or_else(|| if value == Value::Automatic { String::new() } else { value.to_string() });
-    let response =
-        ui.add(TextEdit::singleline(&mut text).desired_width(110.0).hint_text("automatic")).labelled_by(label);
-    let parsed = if text.trim().is_empty() { Ok(Value::Automatic) } else { field.kind.parse(&text) };
-    if let Err(wanted) = &parsed {
-        response.show_tooltip_text(wanted);
-    }
-    let is_typing = response.has_focus();
-    ui.data_mut(|data| data.remove::<String>(id));
-    if is_typing {
-        ui.data_mut(|data| data.insert_temp(id, text));
-    }
-    parsed.ok().filter(|_| response.lost_focus())
 }

@@ -1,10 +1,12 @@
 //! Breakpoints.
 
-use bevy_egui::egui::{Checkbox, DragValue, Ui};
+use bevy_egui::egui::{Checkbox, Ui};
 
 use super::Cx;
+use super::number_field::NumberField;
 use crate::game::Command;
 use crate::grid::State;
+use crate::learn::Kind;
 use crate::level::Role;
 use crate::run::Breakpoints;
 
@@ -21,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         let remembered = ui.data(|data| data.get_temp(id)).unwrap_or(100);
         let (mut is_set, mut episode) = (breakpoints.episode.is_some(), breakpoints.episode.unwrap_or(remembered));
         ui.checkbox(&mut is_set, "Stop at the end of episode");
-        ui.add(DragValue::new(&mut episode).range(1..=u64::MAX).update_while_editing(false));
+        episode = NumberField::new("The episode", Kind::Count(1, u64::MAX)).wide().count(ui, episode);
         ui.data_mut(|data| data.insert_temp(id, episode));
         breakpoints.episode = is_set.then_some(episode);
     });

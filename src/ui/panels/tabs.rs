@@ -10,6 +10,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         0 => "Findings".into(),
         count => format!("Findings ({count})"),
     };
+    // The old tab is drawn once more, so that a field that was being typed in is left and its number applied.
+    let tab = cx.screen.tab;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let tabs = [
@@ -25,7 +27,6 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
     });
     ui.separator();
-    let tab = cx.screen.tab;
     if tab == Tab::Table {
         return q_table::show(ui, cx);
     }

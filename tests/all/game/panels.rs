@@ -5,7 +5,9 @@ use bevy_egui::egui::{self, Color32, Rgba};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use qgrid::game::Command;
-use qgrid::learn::Algorithm;
+use qgrid::game::editor::EditCommand;
+use qgrid::learn::{Algorithm, Settings};
+use qgrid::level::Edit;
 use qgrid::ui::screen::Screen;
 use qgrid::ui::theme::{self, Hue};
 
@@ -45,6 +47,19 @@ impl Panels {
 
     fn click(&mut self, label: &str) {
         self.0.get_all_by_label(label).find(|node| node.accesskit_node().role() != Role::Label).unwrap().click();
+        self.settle();
+    }
+
+    /// Types over what a number field holds, and stays in it.
+    fn type_in(&mut self, label: &str, text: &str) {
+        self.0.get_by_role_and_label(Role::TextInput, label).click();
+        self.settle();
+        self.0.event(egui::Event::Text(text.into()));
+        self.settle();
+    }
+
+    fn key(&mut self, key: egui::Key) {
+        self.0.key_press(key);
         self.settle();
     }
 
@@ -149,12 +164,55 @@ fn a_typed_seed_begins_the_run_again() {
     let mut panels = Panels::new(CLASSIC);
     panels.press("n");
     panels.click("Settings");
-    panels.0.get_by_role_and_label(Role::TextInput, "Seed").click();
-    panels.settle();
-    panels.0.event(egui::Event::Text("7".into()));
-    panels.0.key_press(egui::Key::Enter);
-    panels.settle();
+    panels.type_in("Seed", "7");
+    panels.key(egui::Key::Escape);
+    assert_eq!((panels.game().scene().settings.seed, panels.game().place()), (0, (1, 1)));
+    panels.type_in("Seed", "7");
+    panels.key(egui::Key::Enter);
     assert_eq!((panels.game().scene().settings.seed, panels.game().place()), (7, (1, 0)));
+}
+
+#[test]
+fn a_typed_number_counts_however_its_field_is_left() {
+    let mut panels = Panels::new(CLASSIC);
+    for (text, episodes, elsewhere) in [("2,000", 2000, "This run"), ("30", 30, "Plan")] {
+        panels.click("Settings");
+        panels.type_in("Episodes", text);
+        panels.click(elsewhere);
+        assert_eq!(panels.game().scene().stage.episodes, episodes);
+    }
+    panels.type_in("γ", "0.75");
+    panels.press("Ctrl+s");
+    assert_has(&panels.game().folder.read("level.ron"), "gamma: 0.75, epsilon: 0.1, episodes: 30");
+}
+
+#[test]
+fn a_decimal_comma_in_the_editor_is_refused_with_what_to_write() {
+    let mut panels = Panels::new(r#"(map: ["S.G"], step_reward: -7)"#);
+    panels.press("4");
+    let mut type_over = |old: &str, new: &str| {
+        panels.0.get_all_by_value(old).next().unwrap().click();
+        panels.settle();
+        panels.0.event(egui::Event::Text(new.into()));
+        panels.settle();
+        panels.click("Learn");
+        let text = panels.text();
+        panels.press("4");
+        (panels.game().scene().world.rules().step_reward, text)
+    };
+    let (reward, text) = type_over("-7", "-2,5");
+    assert!(reward == -7.0 && text.contains("-2.5"), "{text}");
+    assert_eq!(type_over("-7", "-2.5").0, -2.5);
+}
+
+#[test]
+fn the_editor_names_its_own_controls() {
+    let mut panels = Panels::new(r#"(map: ["S.G"])"#);
+    panels.press("4");
+    let start = qgrid::grid::Cell::default();
+    panels.game().send(Command::Edit(EditCommand::Make(Edit::Paint(start, start, '.'))));
+    panels.settle();
+    panels.says(&["the map has no start: paint one with the Start brush"]);
 }
 
 #[test]
