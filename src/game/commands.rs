@@ -125,7 +125,7 @@ fn carry_out(world: &mut World, command: Command) {
 
 fn move_through_run(world: &mut World, transport: Transport) {
     let stats = world.resource::<Stats>();
-    let (moment, episodes, (_, shown_steps, _)) = (stats.moment(), stats.episodes(), stats.shown());
+    let (moment, (_, shown_steps, _)) = (stats.moment(), stats.shown());
     let mut playback = world.resource_mut::<Playback>();
     // A key that is held down counts from where the last press is still heading.
     let heading_for = playback.seek.take().map(|seek| seek.target.moment).filter(|&moment| moment < u64::MAX);
@@ -143,7 +143,7 @@ fn move_through_run(world: &mut World, transport: Transport) {
             let (first, _) = world.resource::<Timeline>().history.span();
             playback::seek(world, Target::moment(heading_for.unwrap_or(moment).saturating_sub(1).max(first)));
         }
-        Transport::EndOfEpisode => playback::seek(world, Target::episodes(episodes + 1)),
+        Transport::EndOfEpisode => playback::finish_episode(world),
         Transport::NextEpisode if shown_steps == 0 => {}
         Transport::NextEpisode => {
             timeline::intervene(world, Intervention::Restart);
@@ -160,7 +160,10 @@ fn begin_again(world: &mut World, settings: Settings) {
 
 pub(super) fn tune(world: &mut World, settings: Settings) {
     // The number of episodes is where to pause, and no part of the timeline.
-    world.resource_mut::<Stage>().episodes = settings.episodes;
+    let is_new = std::mem::replace(&mut world.resource_mut::<Stage>().episodes, settings.episodes) != settings.episodes;
+    if is_new && settings.episodes <= world.resource::<Stats>().episodes() {
+        world.resource_mut::<Playback>().pause = Some(Pause::Finished);
+    }
     let current = world.resource::<Tuning>().0;
     let settings = Settings { episodes: current.episodes, ..settings };
     if !current.continues_as(&settings) {

@@ -13,6 +13,7 @@ pub mod playback;
 pub mod selection;
 pub mod simulation;
 pub mod stage;
+pub mod stops;
 pub mod task;
 pub mod timeline;
 pub mod truth;

@@ -8,13 +8,14 @@ use bevy::prelude::*;
 use super::demo::{self, Demo};
 use super::simulation::{Environment, Record, Stats, Table, Tuning};
 use super::stage::Stage;
+use super::stops::Reach;
 use super::truth::Truth;
 use super::{Frame, Mode, planning, timeline};
 use crate::run::{Breakpoints, Fired, Target, Watch};
 use crate::solve::Solution;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Playback>().add_systems(Update, (play, measure_rate).chain().in_set(Frame::Play));
+    app.init_resource::<Playback>().add_systems(Update, (play, measure_rate, survey_stops).chain().in_set(Frame::Play));
 }
 
 /// The watchable speeds, in steps a second.
@@ -36,6 +37,8 @@ pub enum Pause {
 pub struct Seek {
     pub from: u64,
     pub target: Target,
+    /// Whether a stop on the way ends it.
+    heeds_stops: bool,
 }
 
 #[derive(Resource)]
@@ -44,6 +47,7 @@ pub struct Playback {
     pub is_full_speed: bool,
     pub seek: Option<Seek>,
     pub breakpoints: Breakpoints,
+    pub reach: Reach,
     /// Steps a second, as measured.
     pub rate: f64,
     /// Whether there is no graphics card. Frames are then long anyway, and full speed takes more of each.
@@ -64,6 +68,7 @@ impl Default for Playback {
             is_full_speed: false,
             seek: None,
             breakpoints,
+            reach: Reach::default(),
             rate: 0.0,
             is_drawing_slow: false,
             speed: 4,
@@ -123,14 +128,26 @@ pub(super) fn seek(world: &mut World, target: Target) {
     continue_seek(world, Instant::now() + FRAME_BUDGET);
 }
 
+/// Pauses, and goes to the close of the episode, or to a stop that fires before it.
+pub(super) fn finish_episode(world: &mut World) {
+    pause(world);
+    let stats = world.resource::<Stats>();
+    let seek = Seek { from: stats.moment(), target: Target::episodes(stats.episodes() + 1), heeds_stops: true };
+    world.resource_mut::<Playback>().seek = Some(seek);
+    continue_seek(world, Instant::now() + FRAME_BUDGET);
+}
+
 fn start_seek(world: &mut World, target: Target) {
     timeline::rewind(world, target);
     let from = world.resource::<Stats>().moment();
-    world.resource_mut::<Playback>().seek = Some(Seek { from, target });
+    world.resource_mut::<Playback>().seek = Some(Seek { from, target, heeds_stops: false });
 }
 
 fn continue_seek(world: &mut World, deadline: Instant) {
-    let Some(Seek { target, .. }) = world.resource::<Playback>().seek else { return };
+    let Some(Seek { target, heeds_stops, .. }) = world.resource::<Playback>().seek else { return };
+    if heeds_stops {
+        return learn(world, deadline, Some(target));
+    }
     timeline::hurry(world, target, None, deadline);
     if target.is_reached(world.resource::<Stats>()) {
         world.resource_mut::<Playback>().seek = None;
@@ -155,7 +172,7 @@ fn play(world: &mut World) {
     match mode {
         _ if is_seeking => continue_seek(world, deadline),
         Mode::Learn if is_demo => pace(world, deadline, demo::step),
-        Mode::Learn if is_running => learn(world, deadline),
+        Mode::Learn if is_running => learn(world, deadline, None),
         Mode::Plan => planning::play(world, deadline),
         _ => {}
     }
@@ -172,7 +189,8 @@ pub(super) fn pace(world: &mut World, deadline: Instant, mut step: impl FnMut(&m
     }
 }
 
-fn learn(world: &mut World, deadline: Instant) {
+/// Trains under the breakpoints: at the chosen speed, or at full speed up to the end of a seek.
+fn learn(world: &mut World, deadline: Instant, seek: Option<Target>) {
     let breakpoints = world.resource::<Playback>().breakpoints;
     let mut watch = world.resource_mut::<Playback>().watch.take();
     if watch.is_none() && (Breakpoints { episode: None, ..breakpoints }) != Breakpoints::default() {
@@ -188,7 +206,7 @@ fn learn(world: &mut World, deadline: Instant) {
     }
     let (done, last) = (world.resource::<Stats>().episodes(), world.resource::<Stage>().episodes);
     let stops = [Some(last), breakpoints.episode].into_iter().flatten();
-    let target = Target::episodes(stops.filter(|&episode| episode > done).min().unwrap_or(u64::MAX));
+    let target = seek.unwrap_or(Target::episodes(stops.filter(|&episode| episode > done).min().unwrap_or(u64::MAX)));
 
     let step = |world: &mut World, watch: &mut Option<Watch>| {
         timeline::step(world);
@@ -203,7 +221,7 @@ fn learn(world: &mut World, deadline: Instant) {
         !has_fired && !target.is_reached(world.resource::<Stats>())
     };
     let mut is_unrecorded = false;
-    if world.resource::<Playback>().is_full_speed {
+    if seek.is_some() || world.resource::<Playback>().is_full_speed {
         let has_fired = timeline::hurry(world, target, watch.as_mut(), deadline);
         let has_stopped = has_fired || target.is_reached(world.resource::<Stats>());
         is_unrecorded = has_stopped && watch.is_some();
@@ -221,12 +239,28 @@ fn learn(world: &mut World, deadline: Instant) {
         breakpoints.episode.filter(|&episode| has_arrived && episode == target.episodes).map(Fired::Episode);
     let fired = watch.as_ref().and_then(|watch| watch.fired).or(at_episode);
     let mut playback = world.resource_mut::<Playback>();
-    playback.pause = fired.map(Pause::Breakpoint).or(has_arrived.then_some(Pause::Finished));
-    playback.watch = watch.filter(|_| playback.is_running());
+    let has_stopped = fired.is_some() || has_arrived;
+    playback.watch = watch.filter(|_| !has_stopped);
+    if has_stopped {
+        let on_arriving = if target.episodes == last { Pause::Finished } else { Pause::Chosen };
+        (playback.pause, playback.seek) = (Some(fired.map_or(on_arriving, Pause::Breakpoint)), None);
+    }
     if is_unrecorded {
         // The watch kept no record of the step that it stopped on, so that step is made again.
         start_seek(world, Target::moment(world.resource::<Stats>().moment()));
         continue_seek(world, Instant::now() + FRAME_BUDGET);
+    }
+}
+
+fn survey_stops(
+    mut playback: ResMut<Playback>,
+    environment: Res<Environment>,
+    stage: Res<Stage>,
+    mut surveyed: Local<Option<(u64, Breakpoints)>>,
+) {
+    let question = (stage.version, playback.breakpoints);
+    if surveyed.replace(question) != Some(question) {
+        playback.reach = Reach::new(&environment, &playback.breakpoints);
     }
 }
 

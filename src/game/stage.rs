@@ -207,6 +207,12 @@ pub(super) fn adopt(world: &mut World, level: Level, grid: Arc<Grid>) {
     stage.version += u64::from(!is_same_world);
     stage.episodes = settings.episodes;
     let keeps_table = stage.keeps_table;
+    if is_same_run
+        && settings.episodes != in_force.episodes
+        && settings.episodes <= world.resource::<Stats>().episodes()
+    {
+        world.resource_mut::<Playback>().pause = Some(Pause::Finished);
+    }
     if !is_same_run {
         let old_grid = world.resource::<Environment>().0.clone();
         let grid = if is_same_world { old_grid.clone() } else { grid };

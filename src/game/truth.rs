@@ -39,6 +39,7 @@ pub struct Answer {
 /// How a run stands.
 pub struct Assessment {
     pub grade: Grade,
+    pub is_optimal: bool,
     pub findings: Vec<Finding>,
 }
 
@@ -131,7 +132,7 @@ fn assess_run(
             let budget = &mut Budget::of(ASSESSING).until(called_off);
             let grade = solve::grade(solution.values.world(), settings.gamma, q.greedy_policy(), budget).ok()?;
             let findings = findings::of_run(&solution, &settings, &q, &progress, grade, budget).unwrap_or_default();
-            Some(Assessment { grade, findings })
+            Some(Assessment { grade, is_optimal: solution.is_optimal(q.greedy_policy()), findings })
         }
     });
 }

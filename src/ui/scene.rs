@@ -76,6 +76,12 @@ impl<'w> Scene<'w> {
         self.stage.in_force(self.settings)
     }
 
+    /// A sentence for each stop that is set and cannot fire.
+    pub fn obstacles_to_stops(&self) -> Vec<String> {
+        let is_optimal = self.truth.assessment().flatten().is_some_and(|assessment| assessment.is_optimal);
+        self.playback.reach.obstacles(&self.playback.breakpoints, self.settings, self.progress, is_optimal)
+    }
+
     pub fn title(&self) -> String {
         let name: String = printable(&self.stage.level.name).chars().take(200).collect();
         let (episode, step, _) = self.progress.shown();

@@ -5,17 +5,18 @@ use bevy_egui::egui::{Checkbox, Ui};
 use super::Cx;
 use super::number_field::NumberField;
 use crate::game::Command;
+use crate::game::playback::Pause;
 use crate::grid::State;
 use crate::learn::Kind;
 use crate::level::Role;
 use crate::run::Breakpoints;
+use crate::ui::theme::Hue;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let (scene, mut breakpoints) = (cx.scene, cx.scene.playback.breakpoints);
     ui.label("The run stops on the very step, at any speed. Tick one and press Space; F gets there sooner.");
     ui.add_space(4.0);
-    let found = if scene.progress.found_reward() { " (this run has found it)" } else { "" };
-    ui.checkbox(&mut breakpoints.first_reward, format!("Stop at the first reward{found}"));
+    ui.checkbox(&mut breakpoints.first_reward, "Stop at the first reward");
     ui.checkbox(&mut breakpoints.optimal, "Stop when the greedy policy becomes optimal")
         .on_hover_text("In every cell that it can reach, its best actions are best under Q*.");
     ui.horizontal(|ui| {
@@ -29,6 +30,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     send_if_changed(cx, breakpoints);
     on_selected_cell(ui, cx);
+    // A stop that has just fired cannot fire again, which is no news.
+    if !matches!(scene.playback.pause, Some(Pause::Breakpoint(_))) {
+        scene.obstacles_to_stops().into_iter().for_each(|obstacle| drop(ui.colored_label(Hue::Note.on(ui), obstacle)));
+    }
 }
 
 pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {

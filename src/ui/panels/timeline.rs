@@ -62,7 +62,7 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
         Some(Pause::Breakpoint(Fired::BestChanged(state, before, after))) => {
             stopped(format!("the best action at {} changed from {before} to {after}", cell(state)))
         }
-        _ if moment < last => (
+        _ if moment < last && scene.playback.pause.is_some() => (
             format!(
                 "In the past, {} before the latest. Going on repeats the run; acting or changing a setting branches.",
                 counted(last - moment, "step")
@@ -70,6 +70,11 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
             None,
         ),
         Some(Pause::Chosen) => ("Paused. N steps forward, B steps back, and Space runs.".into(), None),
+        None if let Some(obstacle) = scene.obstacles_to_stops().into_iter().next() => (obstacle, Some(Hue::Note)),
+        None if scene.progress.episodes() >= scene.stage.episodes => {
+            let planned = counted(scene.stage.episodes, "episode");
+            (format!("Training on past {planned}, until a stop fires or Space pauses."), Some(Hue::Note))
+        }
         None => ("Running. Space pauses, and ? lists the keys.".into(), None),
     }
 }

@@ -10,7 +10,7 @@ use qgrid::learn::{Algorithm, Settings};
 use qgrid::run::{Breakpoints, Fired, Target, Until};
 
 use super::Game;
-use crate::support::{CHANCY, CLASSIC, dice, numbers, pick, run};
+use crate::support::{CHANCY, CLASSIC, assert_has, dice, numbers, pick, run};
 
 #[test]
 fn single_steps_watching_full_speed_and_train_give_bit_identical_tables() {
@@ -112,4 +112,77 @@ fn the_compare_tab_copies_a_command_with_the_same_results() {
     for (index, summary) in summaries.iter().enumerate() {
         assert_eq!(numbers(&report["results"][index]["mean_length"]), summary.mean_lengths().collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn going_to_the_end_of_the_episode_heeds_a_stop() {
+    let mut game = Game::new(r#"(map: ["S...G"])"#);
+    game.send(Command::Break(Breakpoints { enters: Some(2), ..Breakpoints::default() }));
+    game.press("e");
+    let scene = game.scene();
+    assert_eq!((scene.playback.pause, scene.agent()), (Some(Pause::Breakpoint(Fired::Entered(2))), 2));
+    assert_eq!(scene.journal.taken.unwrap().made.outcome.next, 2);
+}
+
+#[test]
+fn a_stop_that_cannot_fire_says_why() {
+    let none = Breakpoints::default();
+    let cases = [
+        (r#"(map: ["SG"])"#, Breakpoints { first_reward: true, ..none }, "has found it"),
+        (r#"(map: ["SX"])"#, Breakpoints { first_reward: true, ..none }, "no reward is in reach"),
+        (r#"(map: ["SG."])"#, Breakpoints { enters: Some(2), ..none }, "no step leads"),
+        (r#"(map: ["SG"])"#, Breakpoints { episode: Some(1), ..none }, "is over"),
+        (r#"(map: ["SG"])"#, Breakpoints { optimal: true, ..none }, "optimal already"),
+        (r#"(map: ["SG"], learning: (alpha: 0))"#, Breakpoints { best_changes: Some(0), ..none }, "α is 0"),
+    ];
+    for (text, breakpoints, reason) in cases {
+        let mut game = Game::new(text);
+        game.press("e e");
+        game.send(Command::Break(breakpoints));
+        game.until_at_rest();
+        assert_has(&game.scene().obstacles_to_stops().concat(), reason);
+    }
+    let mut game = Game::new(r#"(map: ["S.G"])"#);
+    game.send(Command::Break(Breakpoints {
+        first_reward: true,
+        enters: Some(2),
+        episode: Some(1),
+        best_changes: Some(0),
+        optimal: true,
+    }));
+    game.until_at_rest();
+    assert_eq!(game.scene().obstacles_to_stops(), [""; 0]);
+}
+
+#[test]
+fn episodes_set_below_the_present_one_finish_the_run() {
+    let mut game = Game::new(CLASSIC);
+    game.press("e e e Space");
+    game.send(Command::Tune(Box::new(Settings { episodes: 2, ..*game.scene().settings })));
+    assert_eq!(game.scene().playback.pause, Some(Pause::Finished));
+}
+
+#[test]
+fn the_old_run_survives_a_second_try_at_the_same_branch() {
+    let mut game = Game::new(CLASSIC);
+    game.send(Command::GoTo(Target::episodes(500)));
+    for key in ["Right", "Down"] {
+        game.send(Command::GoTo(Target::episodes(100)));
+        game.press(key);
+        game.send(Command::GoTo(Target::episodes(150)));
+    }
+    game.until_at_rest();
+    let ghost = game.scene().timeline.ghost.as_ref().unwrap();
+    assert!(ghost.episodes == 500 && ghost.grades.under(0.9).last().unwrap().0 > 480);
+}
+
+#[test]
+fn after_a_change_of_discount_the_greedy_values_are_those_under_the_new_one() {
+    let mut game = Game::new(r#"(map: ["S.G"])"#);
+    game.send(Command::GoTo(Target::episodes(30)));
+    game.until_at_rest();
+    game.send(Command::Tune(Box::new(Settings { gamma: 0.5, ..*game.scene().settings })));
+    game.until_at_rest();
+    let values: Vec<f64> = game.scene().timeline.grades.under(0.5).map(|(_, grade)| grade.value).collect();
+    assert!(values.len() >= 30 && values.iter().all(|&value| value <= 50.0) && values.ends_with(&[50.0]));
 }
