@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     world.resource_scope(|world, mut screen: Mut<Screen>| {
         let mut cx = Cx { scene: Scene::new(world), screen: &mut screen, outbox: Vec::new(), ends_gesture: false };
         ui.set_theme(if cx.screen.preferences.dark { egui::Theme::Dark } else { egui::Theme::Light });
-        ui.set_zoom_factor(f32::from(cx.screen.preferences.text_size.clamp(50, 300)) / 100.0);
+        ui.set_zoom_factor(cx.screen.preferences.zoom());
         if !cx.scene.views().contains(&cx.screen.view) {
             cx.screen.view = View::Learned;
         }
@@ -47,7 +47,8 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             Some(refusal) => cx.send(Command::Refuse(refusal)),
             None => cx.outbox.extend(saves.then_some(Command::File(FileCommand::SaveLevel))),
         }
-        world.resource_mut::<Inbox>().extend(cx.outbox);
+        let commands = cx.outbox;
+        world.resource_mut::<Inbox>().extend(commands);
     });
 }
 

@@ -2,6 +2,9 @@
 
 mod board;
 pub mod controls;
+pub mod egui_input;
+pub mod engine;
+pub mod keyboard;
 pub mod keys;
 mod layout;
 mod panels;
@@ -11,8 +14,6 @@ pub mod scene;
 pub mod screen;
 pub mod theme;
 mod window;
-
-use std::panic::{self, AssertUnwindSafe};
 
 use bevy::prelude::*;
 
@@ -32,7 +33,7 @@ pub enum WindowError {
 /// The game with its window, ready to run.
 pub fn app(launch: Launch) -> Result<App, WindowError> {
     let mut app = App::new();
-    add_engine(&mut app).map_err(WindowError::Unavailable)?;
+    engine::start(&mut app).map_err(WindowError::Unavailable)?;
     window::connect_waker(&mut app);
     game::install(&mut app, launch);
     app.add_plugins((
@@ -40,6 +41,7 @@ pub fn app(launch: Launch) -> Result<App, WindowError> {
         window::plugin,
         preferences::plugin,
         keys::plugin,
+        egui_input::plugin,
         board::plugin,
         picture::plugin,
     ));
@@ -58,19 +60,4 @@ pub fn run(launch: Launch, picture: Option<Output>) -> Result<(), WindowError> {
         _ if exit.is_error() => Err(WindowError::Failed("the window stopped after an error".into())),
         _ => Ok(()),
     }
-}
-
-/// Bevy panics if it finds no display or no graphics adapter, and offers no way to ask first.
-fn add_engine(app: &mut App) -> Result<(), String> {
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let added = panic::catch_unwind(AssertUnwindSafe(|| {
-        app.add_plugins(window::engine());
-    }));
-    panic::set_hook(usual_hook);
-    added.map_err(|_| match app.world().contains_resource::<bevy::winit::EventLoopProxyWrapper>() {
-        true => "no graphics adapter was found; install your graphics driver (on Debian or Ubuntu: libvulkan1 mesa-vulkan-drivers)".into(),
-        false => "no display could be opened; the window needs a desktop (on Debian or Ubuntu: X11 or XWayland, and \
-                  libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)".into(),
-    })
 }

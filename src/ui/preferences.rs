@@ -30,6 +30,12 @@ impl Default for Preferences {
     }
 }
 
+impl Preferences {
+    pub fn zoom(self) -> f32 {
+        f32::from(self.text_size.clamp(50, 300)) / 100.0
+    }
+}
+
 fn file() -> Option<PathBuf> {
     Some(dirs::config_dir()?.join("qgrid").join("preferences.ron"))
 }

@@ -1,21 +1,16 @@
-//! The window itself: the engine's set-up, the title, and sleeping when nothing moves.
+//! The window itself: the camera, the title, and sleeping when nothing moves.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use bevy::app::PluginGroupBuilder;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
-use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{RequestRedraw, WindowCloseRequested, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{
-    EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
-};
+use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
 use super::scene::Scene;
 use super::screen::Screen;
@@ -30,10 +25,6 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
         .add_systems(Startup, (spawn_camera, notice_software_drawing))
-        .add_systems(
-            PreUpdate,
-            filter_egui_input.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
-        )
         .add_systems(Update, (open_dropped_files, ask_to_close).chain().in_set(Frame::Input))
         .add_systems(EguiPrimaryContextPass, draw_panels)
         .add_systems(PostUpdate, set_title)
@@ -43,17 +34,6 @@ pub(super) fn plugin(app: &mut App) {
     for label in [First.intern(), PreUpdate.intern(), Update.intern(), PostUpdate.intern(), Last.intern()] {
         app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
     }
-}
-
-pub(super) fn engine() -> PluginGroupBuilder {
-    let window =
-        Window { title: "qgrid".into(), name: Some("qgrid".into()), resolution: (1280, 720).into(), ..default() };
-    DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
-        // A sleeping window would not wake for a pipeline that became ready later.
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
 }
 
 /// Whether work in the background has asked for a frame.
@@ -79,17 +59,6 @@ fn spawn_camera(mut commands: Commands) {
 fn notice_software_drawing(adapter: Res<RenderAdapterInfo>, mut playback: ResMut<Playback>) {
     // Bevy does not export the type, so it can only be read by name.
     playback.is_drawing_slow = format!("{:?}", adapter.device_type) == "Cpu";
-}
-
-fn filter_egui_input(mut input: Single<&mut EguiInput>, screen: Res<Screen>, mut modifiers: Local<egui::Modifiers>) {
-    use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Space};
-    input.events.retain(|event| match event {
-        // This comes every frame, and any event keeps egui awake.
-        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *modifiers, *now) != *now,
-        // A focused button or slider would take these as well as the game.
-        egui::Event::Key { key: Space | ArrowUp | ArrowDown | ArrowLeft | ArrowRight, .. } => screen.is_typing,
-        _ => true,
-    });
 }
 
 fn draw_panels(world: &mut World, mut is_styled: Local<bool>) -> Result {

@@ -2,6 +2,7 @@
 
 mod documents;
 mod keys;
+mod laptops;
 mod panels;
 mod reloads;
 mod simulation;
@@ -86,6 +87,18 @@ impl Game {
         self.until("the command", |scene| scene.playback.seek.is_none());
     }
 
+    fn key_event(&mut self, logical_key: Key, key_code: KeyCode, state: ButtonState) {
+        let window = Entity::PLACEHOLDER;
+        self.app.world_mut().write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window,
+        });
+    }
+
     /// Presses keys in turn, named as in `n Shift+r Space`.
     fn press(&mut self, chords: &str) {
         for chord in chords.split(' ') {
@@ -94,23 +107,15 @@ impl Game {
                 .iter()
                 .flat_map(|&state| names.iter().map(move |name| (name, state)))
             {
-                let logical_key = match *name {
-                    "Space" => Key::Space,
-                    "Shift" => Key::Shift,
-                    "Ctrl" => Key::Control,
-                    "Down" => Key::ArrowDown,
-                    "Right" => Key::ArrowRight,
-                    typed => Key::Character(typed.into()),
+                let (logical_key, key_code) = match *name {
+                    "Space" => (Key::Space, KeyCode::Space),
+                    "Shift" => (Key::Shift, KeyCode::ShiftLeft),
+                    "Ctrl" => (Key::Control, KeyCode::ControlLeft),
+                    "Down" => (Key::ArrowDown, KeyCode::ArrowDown),
+                    "Right" => (Key::ArrowRight, KeyCode::ArrowRight),
+                    typed => (Key::Character(typed.into()), KeyCode::F35),
                 };
-                let (key_code, window) = (KeyCode::F35, Entity::PLACEHOLDER);
-                self.app.world_mut().write_message(KeyboardInput {
-                    key_code,
-                    logical_key,
-                    state,
-                    text: None,
-                    repeat: false,
-                    window,
-                });
+                self.key_event(logical_key, key_code, state);
             }
             self.until("the key", |scene| scene.playback.seek.is_none());
         }
