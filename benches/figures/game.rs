@@ -18,7 +18,7 @@ fn open(side: usize, slip: f64) -> App {
     std::fs::write(&file, field_text(side, slip, 0.99)).unwrap();
     let opened = Opened::level(Source::File(file.path().into())).unwrap();
     app.init_resource::<Time>().add_plugins(screen::plugin).insert_non_send(file);
-    game::install(&mut app, Launch { opened, overrides: default(), paused: true });
+    game::install(&mut app, Launch { opened, overrides: default(), paused: true, recovery_folder: None });
     app
 }
 

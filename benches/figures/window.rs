@@ -119,7 +119,7 @@ pub fn run() {
     let (folder, side, slip) = (tempfile::tempdir().unwrap(), setting("SIDE", 5.0) as usize, setting("SLIP", 0.0));
     let (file, now) = (write(folder.path(), side, slip), Instant::now());
     let opened = Opened::level(Source::File(file)).unwrap();
-    let mut app = qgrid::ui::app(Launch { opened, overrides: default(), paused: true }).unwrap();
+    let mut app = qgrid::ui::app(Launch { opened, overrides: default(), paused: true, recovery_folder: None }).unwrap();
     app.insert_resource(Script {
         acts: acts(folder.path(), side, slip),
         frame_began: now,

@@ -59,7 +59,8 @@ impl Window {
             }
         };
         let [screenshot] = terminal::outputs([&self.screenshot], opened.file())?;
-        match ui::run(Launch { opened, overrides, paused: self.paused }, screenshot) {
+        let recovery_folder = ui::own_folder().map(|folder| folder.join("recovery")).filter(|_| screenshot.is_none());
+        match ui::run(Launch { opened, overrides, paused: self.paused, recovery_folder }, screenshot) {
             Ok(()) => Ok(None),
             Err(WindowError::Unavailable(obstacle)) => Ok(Some(obstacle)),
             Err(WindowError::Failed(cause)) => Err(Failure::Work(cause)),

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::documents::{self, Desk, FileCommand};
 use super::editor::{self, EditCommand};
 use super::lab::{Design, Lab};
-use super::playback::{self, Playback};
+use super::playback::{self, Pause, Playback};
 use super::selection::Selection;
 use super::simulation::{Environment, Stats, Tuning};
 use super::stage::Stage;
@@ -175,7 +175,7 @@ pub(super) fn tune(world: &mut World, settings: Settings) {
     }
 }
 
-fn switch(world: &mut World, mode: Mode) {
+pub(super) fn switch(world: &mut World, mode: Mode) {
     let earlier = std::mem::replace(&mut *world.resource_mut::<Mode>(), mode);
     if earlier == Mode::Edit && mode != Mode::Edit {
         editor::put_draft_in_play(world);

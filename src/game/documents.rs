@@ -7,11 +7,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::editor::{self, Editor};
-use super::exports;
+use super::recovery::Recovery;
 use super::simulation::Tuning;
 use super::stage::{self, Opened, Origin, Stage};
 use super::task::Waker;
 use super::view::View;
+use super::{Mode, commands, exports};
 use crate::experiment::Measure;
 use crate::files::Output;
 use crate::level::builtin::BuiltIn;
@@ -43,6 +44,9 @@ pub enum FileCommand {
     /// Open a level or a saved run.
     Open(PathBuf),
     OpenBuiltIn(&'static BuiltIn),
+    /// Open the edits that an earlier window left.
+    Recover,
+    DiscardRecovered,
     Quit,
     /// Save the level to its own file, or ask where if it has none.
     SaveLevel,
@@ -109,10 +113,15 @@ pub(super) fn carry_out(world: &mut World, command: FileCommand) {
     desk.notice = None;
     let question = desk.question.take();
     match command {
-        FileCommand::Open(_) | FileCommand::OpenBuiltIn(_) | FileCommand::Quit if is_unsaved => {
+        FileCommand::Open(_) | FileCommand::OpenBuiltIn(_) | FileCommand::Recover | FileCommand::Quit if is_unsaved => {
             (desk.question, desk.postponed) = (Some(Question::SaveFirst), Some(command));
         }
-        FileCommand::Open(_) | FileCommand::OpenBuiltIn(_) | FileCommand::Quit => leave_level(world, command),
+        FileCommand::Open(_) | FileCommand::OpenBuiltIn(_) | FileCommand::Recover | FileCommand::Quit => {
+            leave_level(world, command)
+        }
+        FileCommand::DiscardRecovered => {
+            world.get_resource_mut::<Recovery>().into_iter().for_each(|mut it| it.close_offer(false))
+        }
         FileCommand::Ask(question) => desk.question = Some(question),
         FileCommand::SaveLevel => save_level(world),
         FileCommand::Write(document, path) => {
@@ -146,7 +155,10 @@ fn leave_level(world: &mut World, command: FileCommand) {
         }
         FileCommand::Open(path) => Source::find(&path).and_then(Opened::level).map_err(Into::into),
         FileCommand::OpenBuiltIn(level) => Opened::level(Source::built_in(level)).map_err(Into::into),
+        FileCommand::Recover => return recover(world),
         _ => {
+            let stored = world.resource::<Stage>().stored.clone();
+            world.resource_mut::<Editor>().start_from(&stored);
             world.write_message(AppExit::Success);
             return;
         }
@@ -154,6 +166,19 @@ fn leave_level(world: &mut World, command: FileCommand) {
     match opened {
         // The flags were given for the first level, and would hide another's lesson.
         Ok(opened) => stage::open(world, opened, default()),
+        Err(error) => world.resource_mut::<Desk>().tell(Err(error)),
+    }
+}
+
+fn recover(world: &mut World) {
+    let Some(offer) = world.get_resource().and_then(Recovery::offer) else { return };
+    match offer.open() {
+        Ok((opened, draft)) => {
+            stage::open(world, opened, default());
+            editor::change(world, |present| *present = draft);
+            world.resource_mut::<Recovery>().close_offer(true);
+            commands::switch(world, Mode::Edit);
+        }
         Err(error) => world.resource_mut::<Desk>().tell(Err(error)),
     }
 }

@@ -10,6 +10,7 @@ pub mod grades;
 pub mod lab;
 pub mod planning;
 pub mod playback;
+pub mod recovery;
 pub mod selection;
 pub mod simulation;
 pub mod stage;
@@ -32,6 +33,8 @@ pub struct Launch {
     pub opened: Opened,
     pub overrides: Overrides,
     pub paused: bool,
+    /// Where to keep a copy of unsaved edits.
+    pub recovery_folder: Option<std::path::PathBuf>,
 }
 
 /// The order of a frame.
@@ -52,7 +55,7 @@ pub enum Frame {
 }
 
 /// Adds the game to an app that has a clock.
-pub fn install(app: &mut App, Launch { opened, overrides, paused }: Launch) {
+pub fn install(app: &mut App, Launch { opened, overrides, paused, recovery_folder }: Launch) {
     app.configure_sets(
         Update,
         (Frame::Input, Frame::Reload, Frame::Commands, Frame::Play, Frame::Grade, Frame::Background).chain(),
@@ -71,7 +74,11 @@ pub fn install(app: &mut App, Launch { opened, overrides, paused }: Launch) {
         demo::plugin,
         editor::plugin,
         lab::plugin,
+        recovery::plugin,
     ));
+    if let Some(folder) = recovery_folder {
+        app.insert_resource(recovery::Recovery::new(&folder));
+    }
     stage::open(app.world_mut(), opened, overrides);
     if paused {
         playback::pause(app.world_mut());
@@ -85,4 +92,5 @@ pub fn is_working(world: &World) -> bool {
         || world.resource::<timeline::Timeline>().is_working()
         || world.resource::<selection::Selection>().is_working()
         || world.resource::<lab::Lab>().is_working()
+        || world.get_resource().is_some_and(recovery::Recovery::is_working)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Level, MAX_SIDE, Slip, Tile, WALL};
+use super::{Level, MAX_SIDE, Slip, Tile, WALL, format, shape, syntax};
 use crate::grid::{Cell, Size};
 use crate::learn::Settings;
 
@@ -50,6 +50,13 @@ impl Draft {
     /// Starts editing a level.
     pub fn new(level: Level) -> Self {
         Self { level, undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false, unresized: None }
+    }
+
+    /// The draft of a level whose edited text was kept. That text need not make a world.
+    pub fn recovered(original: Level, edited: &str) -> Option<Self> {
+        let tree = syntax::parse(edited).ok().filter(|tree| shape::check(tree, edited).is_ok())?;
+        let level = format::read(edited, &original.default_name, &tree).ok()?;
+        Some(Self { undo: [original].into(), ..Self::new(level) })
     }
 
     /// The level as edited.

@@ -18,6 +18,7 @@ mod window;
 use bevy::prelude::*;
 
 pub use layout::show;
+pub use preferences::own_folder;
 
 use crate::files::Output;
 use crate::game::{self, Launch};

@@ -36,8 +36,13 @@ impl Preferences {
     }
 }
 
+/// Where qgrid keeps what it remembers.
+pub fn own_folder() -> Option<PathBuf> {
+    Some(dirs::config_dir()?.join("qgrid"))
+}
+
 fn file() -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("qgrid").join("preferences.ron"))
+    Some(own_folder()?.join("preferences.ron"))
 }
 
 fn remember(screen: Res<Screen>, mut desk: ResMut<Desk>, mut known: Local<Option<Preferences>>) {

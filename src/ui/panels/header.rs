@@ -4,6 +4,7 @@ use bevy_egui::egui::{Frame, Label, RichText, ScrollArea, Stroke, Ui};
 
 use super::Cx;
 use crate::game::documents::{self, Document, FileCommand, Question, Reply};
+use crate::game::recovery::Recovery;
 use crate::game::stage::Origin;
 use crate::game::{Command, Mode};
 use crate::ui::theme::{self, Hue};
@@ -39,6 +40,17 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     if !level.about.is_empty() && !super::is_cramped(ui) {
         ui.label(RichText::new(shortened(&level.about, 600)).size(13.0));
+    }
+    if let Some(offer) = scene.ecs.get_resource().and_then(Recovery::offer) {
+        ui.horizontal_wrapped(|ui| {
+            let news = format!("qgrid ended with unsaved edits to {}.", shortened(&offer.label(), 120));
+            ui.label(RichText::new(news).font(theme::bold(14.0)).color(Hue::Note.on(ui)));
+            for (label, command) in
+                [("Restore them", FileCommand::Recover), ("Discard them", FileCommand::DiscardRecovered)]
+            {
+                cx.outbox.extend(ui.button(label).clicked().then_some(Command::File(command)));
+            }
+        });
     }
     if let Some(error) = &scene.stage.error {
         banner(ui, "The file cannot be read, so the last good level goes on.", &error.to_string());

@@ -3,6 +3,7 @@
 use qgrid::game::Command;
 use qgrid::game::documents::{Document, FileCommand, Question, Reply, has_unsaved_edits};
 use qgrid::game::editor::EditCommand;
+use qgrid::game::recovery::Recovery;
 use qgrid::game::view::View;
 use qgrid::grid::Cell;
 use qgrid::learn::Settings;
@@ -158,4 +159,60 @@ fn a_discount_set_under_plan_holds_in_every_tab_and_is_saved() {
     assert_eq!(game.folder.read("level.ron"), LEVEL.replace("])", "], learning: (gamma: 0.5))"));
     assert_has(&game.scene().desk.notice.as_ref().unwrap().text, "with γ 0.5");
     assert!(!has_unsaved_edits(game.app.world()) && game.place() == (1, 2));
+}
+
+fn offer(game: &Game) -> Option<String> {
+    game.app.world().resource::<Recovery>().offer().map(|offer| offer.label())
+}
+
+/// Ends a game as a signal would, with no question, and starts another on its files.
+fn restarted(mut game: Game) -> Game {
+    game.until_at_rest();
+    let folder = game.folder.clone();
+    drop(game);
+    Game::in_folder(folder, Default::default())
+}
+
+#[test]
+fn unsaved_edits_are_offered_at_the_next_start_even_if_they_make_no_level() {
+    let mut game = painted(0, '#');
+    game.until_at_rest();
+    assert_eq!(offer(&game.beside()), None, "the edits of a window that is still open are its own");
+
+    // An offer that is not answered is made again.
+    let mut game = restarted(restarted(game));
+    assert_has(&offer(&game).unwrap(), "level.ron");
+    game.send(Command::File(FileCommand::Recover));
+    assert_eq!(game.scene().editor.draft().level().to_text(), LEVEL.replace("S..G", "#..G"));
+
+    let (mut game, cell) = (restarted(game), Cell { row: 1, col: 0 });
+    game.send(Command::File(FileCommand::Recover));
+    assert_eq!(offer(&game), None);
+    game.send(Command::Edit(EditCommand::Make(Edit::Paint(cell, cell, 'S'))));
+    game.press("Ctrl+s");
+    assert_eq!(game.folder.read("level.ron"), LEVEL.replace("S..G", "#..G").replace("....", "S..."));
+    assert_eq!(offer(&restarted(game)), None);
+}
+
+#[test]
+fn edits_that_the_user_discarded_are_not_offered() {
+    let mut game = painted(1, '#');
+    game.send(Command::File(FileCommand::Quit));
+    answer(&mut game, Reply::DiscardEdits);
+    assert_eq!(offer(&restarted(game)), None);
+
+    let mut game = restarted(painted(1, '#'));
+    game.send(Command::File(FileCommand::DiscardRecovered));
+    assert_eq!(offer(&restarted(game)), None);
+}
+
+#[test]
+fn restored_edits_do_not_replace_a_file_that_has_changed_since() {
+    let (game, theirs) = (painted(1, '#'), LEVEL.replace("S..G", "S.XG"));
+    let folder = restarted(game).folder;
+    folder.write("level.ron", &theirs);
+    let mut game = Game::in_folder(folder, Default::default());
+    game.send(Command::File(FileCommand::Recover));
+    game.press("Ctrl+s");
+    assert_eq!((game.folder.read("level.ron"), &game.scene().desk.question), (theirs, &Some(Question::WhichToKeep)));
 }

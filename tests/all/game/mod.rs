@@ -9,6 +9,7 @@ mod simulation;
 #[cfg(target_os = "linux")]
 mod window;
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use bevy::input::ButtonState;
@@ -37,7 +38,7 @@ fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
 /// A paused game on the file `level.ron`, in which each frame lasts a sixtieth of a second.
 struct Game {
     app: App,
-    folder: Folder,
+    folder: Rc<Folder>,
 }
 
 impl Game {
@@ -46,10 +47,19 @@ impl Game {
     }
 
     fn with_flags(text: &str, overrides: Overrides) -> Self {
-        let (mut app, folder) = (App::new(), Folder::with_level(text));
+        Self::in_folder(Rc::new(Folder::with_level(text)), overrides)
+    }
+
+    /// Another window on the same files.
+    fn beside(&self) -> Self {
+        Self::in_folder(self.folder.clone(), Overrides::default())
+    }
+
+    fn in_folder(folder: Rc<Folder>, overrides: Overrides) -> Self {
+        let (mut app, recovery_folder) = (App::new(), Some(folder.path("recovery")));
         let opened = Opened::level(Source::File(folder.path("level.ron"))).unwrap();
         app.init_resource::<Time>().add_message::<KeyboardInput>().add_message::<KeyboardFocusLost>();
-        game::install(&mut app, Launch { opened, overrides, paused: true });
+        game::install(&mut app, Launch { opened, overrides, paused: true, recovery_folder });
         app.add_plugins((screen::plugin, keyboard::plugin));
         Self { app, folder }
     }
