@@ -1,8 +1,11 @@
 //! The game, run with no window, and then in a real one.
 
 mod documents;
+mod harness;
 mod keys;
 mod laptops;
+#[cfg(target_os = "linux")]
+mod monkey;
 mod panels;
 mod reloads;
 mod simulation;

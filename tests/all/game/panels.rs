@@ -1,78 +1,17 @@
-//! The panels, read and clicked as a screen reader would.
+//! What the panels say and do.
 
-use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{self, Color32, Rgba};
-use egui_kittest::Harness;
-use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::kittest::Queryable;
 use qgrid::game::Command;
 use qgrid::game::editor::EditCommand;
-use qgrid::learn::{Algorithm, Settings};
+use qgrid::learn::Algorithm;
 use qgrid::level::Edit;
 use qgrid::ui::screen::Screen;
 use qgrid::ui::theme::{self, Hue};
+use qgrid::words::count;
 
-use super::Game;
+use super::harness::Panels;
 use crate::support::{CHANCY, CLASSIC, assert_has, project_file};
-
-struct Panels(Harness<'static, Option<Game>>);
-
-impl Panels {
-    fn new(text: &str) -> Self {
-        let draw = |ui: &mut egui::Ui, game: &mut Option<Game>| match game {
-            Some(game) => qgrid::ui::show(ui, game.app.world_mut()),
-            None => theme::install(ui.ctx()),
-        };
-        let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(draw, None);
-        *harness.state_mut() = Some(Game::new(text));
-        let mut panels = Self(harness);
-        panels.settle();
-        panels
-    }
-
-    fn game(&mut self) -> &mut Game {
-        self.0.state_mut().as_mut().unwrap()
-    }
-
-    fn settle(&mut self) {
-        for _ in 0..3 {
-            self.game().until_at_rest();
-            self.0.step();
-        }
-    }
-
-    fn press(&mut self, keys: &str) {
-        self.game().press(keys);
-        self.settle();
-    }
-
-    fn click(&mut self, label: &str) {
-        self.0.get_all_by_label(label).find(|node| node.accesskit_node().role() != Role::Label).unwrap().click();
-        self.settle();
-    }
-
-    /// Types over what a number field holds, and stays in it.
-    fn type_in(&mut self, label: &str, text: &str) {
-        self.0.get_by_role_and_label(Role::TextInput, label).click();
-        self.settle();
-        self.0.event(egui::Event::Text(text.into()));
-        self.settle();
-    }
-
-    fn key(&mut self, key: egui::Key) {
-        self.0.key_press(key);
-        self.settle();
-    }
-
-    fn text(&self) -> String {
-        let nodes = self.0.root().children_recursive().map(|node| node.accesskit_node());
-        nodes.filter_map(|node| node.label().or(node.value())).collect::<Vec<_>>().join("\n").replace('\u{a0}', " ")
-    }
-
-    #[track_caller]
-    fn says(&self, parts: &[&str]) {
-        parts.iter().for_each(|part| assert_has(&self.text(), part));
-    }
-}
 
 #[test]
 fn an_update_is_explained_in_its_real_numbers() {
@@ -287,5 +226,25 @@ fn text_keeps_a_contrast_of_four_and_a_half_to_one() {
                 .into_iter()
                 .for_each(|paper| check(ink, paper));
         }
+    }
+}
+
+#[test]
+fn a_click_on_a_curve_goes_to_the_episode_that_its_tooltip_names() {
+    let mut panels = Panels::new(&CLASSIC.replace("1000", "3000"));
+    panels.press("f Space");
+    let below = panels.0.get_by_label("Return and length").rect().left_bottom();
+    for offset in [70.0, 133.0, 251.0] {
+        let place = below + egui::vec2(offset, 40.0);
+        panels.0.hover_at(place);
+        panels.0.run_steps(6);
+        let text = panels.text();
+        let named = text.split_once("At episode ").unwrap().1.split_once(':').unwrap().0;
+        let named: u64 = named.replace(',', "").parse().unwrap();
+        // 3,000 episodes are drawn eight to a point.
+        assert_has(&text, &format!("the mean of episodes {} to {}", count(named - 7), count(named)));
+        panels.click_at(place);
+        panels.settle();
+        assert_eq!(panels.game().place().0, named);
     }
 }
