@@ -100,8 +100,9 @@ pub fn saving() {
         let mut run = Run::new(world_of(&level), Settings { algorithm, ..level.settings });
         run.train(Until::steps(5_000_000));
         let path = folder.path().join("run.qrun");
-        let save =
-            milliseconds(|| Output::create(&path, &[]).unwrap().finish(|out| saved::write(&level, &run, out)).unwrap());
+        let save = milliseconds(|| {
+            Output::for_saved_run(&path, &[]).unwrap().finish(|out| saved::write(&level, &run, out)).unwrap()
+        });
         let open = milliseconds(|| saved::open(&path).unwrap());
         println!("  1,000 × 1,000, {}: saved in {save:.0} ms, opened in {open:.0} ms", algorithm.about().title);
     }

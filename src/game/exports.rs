@@ -35,7 +35,8 @@ pub(super) fn write(world: &mut World, document: Document, path: &Path) -> Resul
         Origin::SavedRun(saved) if run.is_none() => Some(saved.as_path()),
         origin => origin.level_file(),
     };
-    let file = Output::for_results(path, came_from.as_slice())?;
+    let start = if run.is_some() { Output::for_saved_run } else { Output::for_results };
+    let file = start(path, came_from.as_slice())?;
     Ok(match (document, run) {
         (_, Some(mut run)) => {
             run.settings.episodes = stage.episodes;

@@ -73,7 +73,7 @@ impl Design {
                 _ if field.name == "algorithm" => {
                     self.algorithms.iter().map(|it| Value::Name(it.about().flag)).collect()
                 }
-                Some((name, typed)) if *name == field.name && !typed.trim().is_empty() => {
+                Some((name, typed)) if *name == field.name => {
                     field.kind.parse_list(typed).map_err(|advice| format!("{} `{typed}`: {advice}.", field.label))?
                 }
                 _ => vec![(field.get)(in_force)],

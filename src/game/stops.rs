@@ -17,9 +17,11 @@ impl Reach {
     pub(super) fn new(world: &World, breakpoints: &Breakpoints) -> Self {
         let moves = || world.live_states().flat_map(|state| Action::ALL.map(|action| (state, action)));
         let enters = |cell| {
-            moves().filter(|&(state, _)| state != cell).any(|(state, action)| {
-                world.outcomes(state, action).any(|(_, it)| it.next == cell || world.landing(state, it.moved) == cell)
-            })
+            let lands = moves().any(|(state, action)| state != cell && world.landing(state, action) == cell);
+            // Otherwise only a restart or a teleport can put the agent there.
+            lands
+                || (world.is_live(cell)
+                    && world.predecessors(cell).any(|node| node != cell && world.predecessors(node).next().is_some()))
         };
         Self {
             has_reward: breakpoints.first_reward && moves().any(|(state, action)| world.link(state, action).rewards()),

@@ -73,14 +73,6 @@ impl Curve {
         self.full.iter().copied().chain((self.filling.episodes > 0).then_some(self.filling))
     }
 
-    /// The same episodes in at most about `most` buckets.
-    pub fn coarsened(&self, most: usize) -> Vec<Bucket> {
-        // A power of two, so that the points stay put while the curve grows.
-        let group = self.full.len().div_ceil(most).next_power_of_two();
-        let merged = self.full.chunks(group).map(|chunk| chunk.iter().copied().fold(Bucket::default(), Bucket::merged));
-        merged.chain((self.filling.episodes > 0 && group == 1).then_some(self.filling)).collect()
-    }
-
     /// The totals of at least the latest so many episodes, or of all if there are fewer.
     pub fn latest(&self, episodes: u64) -> Bucket {
         let mut total = Bucket::default();

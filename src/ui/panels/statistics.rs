@@ -40,11 +40,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     let flagged: Vec<String> = scene.stage.overrides.0.iter().map(|(field, _)| format!("--{}", field.flag())).collect();
     let flags = if flagged.is_empty() { String::new() } else { format!(" (flags: {})", flagged.join(" ")) };
-    ui.label(RichText::new(scene.settings.describe() + &flags).small()).on_hover_ui(|ui| {
-        for field in ["alpha", "gamma", "epsilon", "seed"].into_iter().filter_map(Field::named) {
-            ui.label(format!("{}: {}.", field.label, field.help));
-        }
-    });
+    ui.label(RichText::new(scene.settings.describe_after(scene.progress.shown().0 - 1) + &flags).small()).on_hover_ui(
+        |ui| {
+            for field in ["alpha", "gamma", "epsilon", "seed"].into_iter().filter_map(Field::named) {
+                ui.label(format!("{}: {}.", field.label, field.help));
+            }
+        },
+    );
     greedy_policy(ui, &scene);
 }
 
