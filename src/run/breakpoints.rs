@@ -19,7 +19,7 @@ pub struct Breakpoints {
     pub episode: Option<u64>,
     /// This cell's best actions change.
     pub best_changes: Option<State>,
-    /// The greedy policy becomes optimal: in every cell that it can reach, its best actions are best under Q*.
+    /// The greedy policy becomes optimal, as [`Solution::is_optimal`] has it.
     pub optimal: bool,
 }
 
@@ -155,9 +155,9 @@ impl Optimality {
                 }
             }
         }
-        self.holds = wrong.is_none();
+        self.holds = wrong.is_none() && self.solution.is_optimal(q.greedy_policy());
         let step_back = |&node: &u32| Some(self.came_from[node as usize]).filter(|&earlier| earlier != node);
-        self.witnesses = if self.holds { seen.clone() } else { std::iter::successors(wrong, step_back).collect() };
+        self.witnesses = if wrong.is_none() { seen.clone() } else { std::iter::successors(wrong, step_back).collect() };
         self.witnesses.retain(|&node| (node as usize) < world.cells());
         seen.iter().for_each(|&node| self.came_from[node as usize] = UNSEEN);
     }

@@ -9,18 +9,45 @@ pub(super) struct Bellman<'a> {
     pub turns: Turns,
     /// If set, these endings pay 1 and all else 0, which makes a value the chance of such an ending.
     pub counted_endings: Option<fn(Link) -> bool>,
+    /// Taken off the reward of every step, which lowers all values by `baseline` / (1 − γ) and changes no policy.
+    baseline: f64,
+    /// What an ending is worth from then on: 0, lowered like all values.
+    after_ending: f64,
 }
 
 impl<'a> Bellman<'a> {
     pub fn new(world: &'a World, gamma: f64) -> Self {
-        Self { world, gamma, turns: world.turns, counted_endings: None }
+        Self { world, gamma, turns: world.turns, counted_endings: None, baseline: 0.0, after_ending: 0.0 }
+    }
+
+    /// The same equation for an agent that explores with chance `epsilon`.
+    pub fn exploring(self, epsilon: f64) -> Self {
+        Self { turns: self.turns.with_exploring(epsilon), ..self }
+    }
+
+    /// The equation for the chance of an ending that passes the test.
+    pub fn counting(world: &'a World, test: fn(Link) -> bool) -> Self {
+        Self { counted_endings: Some(test), ..Self::new(world, 1.0) }
+    }
+
+    /// The equation for how much more than `baseline` for ever a cell is worth. γ must be below 1.
+    pub fn relative_to(&self, baseline: f64) -> Self {
+        Self { baseline, after_ending: -baseline / (1.0 - self.gamma), ..*self }
+    }
+
+    /// What a plain step pays.
+    pub fn step_reward(&self) -> f64 {
+        self.world.rules().step_reward - self.baseline
     }
 
     /// What a move in each direction pays.
     #[inline(always)]
     pub fn rewards(&self, state: State) -> [f64; 4] {
         Action::ALL.map(|direction| match self.counted_endings {
-            None => self.world.reward(state, direction),
+            None => {
+                let future = if self.world.link(state, direction).ends() { self.after_ending } else { 0.0 };
+                self.world.reward(state, direction) - self.baseline + self.gamma * future
+            }
             Some(counts) => {
                 let link = self.world.link(state, direction);
                 f64::from(u8::from(link.ends() && counts(link)))
@@ -35,8 +62,8 @@ impl<'a> Bellman<'a> {
         let mut by_direction = [0.0; 4];
         for direction in Action::ALL {
             let link = self.world.link(state, direction);
-            let future = if link.ends() { 0.0 } else { values[link.node()] };
-            by_direction[direction.index()] = self.world.reward(state, direction) + self.gamma * future;
+            let future = if link.ends() { self.after_ending } else { values[link.node()] };
+            by_direction[direction.index()] = self.world.reward(state, direction) - self.baseline + self.gamma * future;
         }
         self.turns.mix(by_direction)
     }

@@ -46,6 +46,20 @@ impl Budget {
         Self { called_off: Some(called_off), ..self }
     }
 
+    /// The units that are left.
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+
+    /// Does some work with at most so many of the units.
+    pub fn within<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let held_back = self.left.saturating_sub(units);
+        self.left -= held_back;
+        let result = work(self);
+        self.left += held_back;
+        result
+    }
+
     /// Takes units out, if they are there.
     pub fn spend(&mut self, units: usize) -> Result<(), Exhausted> {
         let is_called_off = self.called_off.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));

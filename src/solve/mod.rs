@@ -10,6 +10,7 @@ mod evaluate;
 mod optimal;
 mod planner;
 mod sure;
+mod ties;
 mod wave;
 
 use std::sync::Arc;
@@ -94,6 +95,26 @@ impl Solution {
     pub fn action(&self, state: State) -> Action {
         self.policy[state]
     }
+
+    /// Whether, in every cell that the policy can reach from a start, every action that it can take is a best one (and
+    /// at γ 1 it does not dawdle for ever in a tie where the best policy ends). Where the best value has no bound, no
+    /// policy counts as optimal.
+    pub fn is_optimal(&self, greedy: &[ActionSet]) -> bool {
+        let (world, policy) = (self.values.world(), |state: State| greedy[state]);
+        let reached = world.reached(policy);
+        let mut visited = world.live_states().filter(|&state| reached[state]);
+        let takes_best = visited.clone().all(|state| greedy[state].without(self.best[state]).is_empty());
+        if !takes_best || self.values.gamma < 1.0 {
+            return takes_best;
+        }
+        // Undiscounted, a free loop ties with the way on. Staying in it is right only where nothing is left to gain,
+        // and the best policy stays too.
+        let to_more = world.steps_to(policy, |link| link.ends() || self.values.by_node[link.node()] != 0.0);
+        let best_to_end = world.steps_to(|state| ActionSet::only(self.policy[state]), Link::ends);
+        let may_stay = |node: usize| to_more[node].is_none() && best_to_end[node].is_none();
+        let to_finish = world.steps_to(policy, |link| link.ends() || may_stay(link.node()));
+        self.values.start().is_finite() && visited.all(|state| to_finish[state].is_some())
+    }
 }
 
 /// Finds the best policy.
@@ -103,7 +124,7 @@ pub fn solve(world: &Arc<World>, gamma: f64, budget: &mut Budget) -> Result<Solu
 
 /// Finds the best policy among those that take a random action with chance `epsilon`.
 pub fn solve_soft(world: &Arc<World>, gamma: f64, epsilon: f64, budget: &mut Budget) -> Result<Solution, Exhausted> {
-    let bellman = Bellman { turns: world.turns.with_exploring(epsilon), ..Bellman::new(world, gamma) };
+    let bellman = Bellman::new(world, gamma).exploring(epsilon);
     let optimal::Optimum { values, best, policy, culprit } = optimal::optimise(&bellman, budget)?;
     Ok(Solution { values: Values { world: world.clone(), gamma, by_node: values, culprit }, best, policy })
 }
@@ -137,7 +158,7 @@ pub(crate) fn chance_of_ending(
     test: fn(Link) -> bool,
     budget: &mut Budget,
 ) -> Result<Vec<f64>, Exhausted> {
-    let bellman = Bellman { counted_endings: Some(test), ..Bellman::new(world, 1.0) };
+    let bellman = Bellman::counting(world, test);
     Ok(evaluate::evaluate(&bellman, &policy, [world.start_node()].into_iter(), budget)?.0)
 }
 
@@ -157,7 +178,7 @@ pub struct Grade {
 }
 
 impl Grade {
-    /// Whether its value is this one, to within rounding.
+    /// Whether its value is this one, to within rounding. That does not make it optimal: see [`Solution::is_optimal`].
     pub fn matches(&self, value: f64) -> bool {
         self.value == value || (value.is_finite() && (self.value - value).abs() <= 1e-7 * value.abs())
     }

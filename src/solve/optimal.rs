@@ -9,12 +9,12 @@ use std::collections::BinaryHeap;
 use super::bellman::{Bellman, largest, tied_for_best};
 use super::evaluate::evaluate;
 use super::sure::{prune, way_out};
-use super::{Budget, Exhausted, evenly, wave};
+use super::{Budget, Exhausted, evenly, ties, wave};
 use crate::grid::{Action, ActionSet, State};
 use crate::world::Link;
 
 /// A gain below this share of a value is rounding.
-const ROUNDING: f64 = 1e-13;
+pub(super) const ROUNDING: f64 = 1e-13;
 /// On a map of more cells, sweeps that have settled are taken as they are. Their error is at most `ROUNDING` of the
 /// largest value for each step of an episode.
 const ALWAYS_EVALUATE: usize = 20_000;
@@ -43,6 +43,9 @@ pub(super) fn optimise(bellman: &Bellman, budget: &mut Budget) -> Result<Optimum
 
     let mut best = vec![ActionSet::NONE; world.cells()];
     world.live_states().for_each(|state| best[state] = tied_for_best(bellman.action_values(state, &values)));
+    if 0.0 < bellman.gamma && bellman.gamma < 1.0 {
+        ties::break_false_ties(bellman, &values, &mut best, budget)?;
+    }
     let ending = way_out(bellman, best.clone(), &vec![false; world.cells()], budget)?;
     let choose = |state: State| match values[state] {
         f64::INFINITY => policy[state],
@@ -52,14 +55,37 @@ pub(super) fn optimise(bellman: &Bellman, budget: &mut Budget) -> Result<Optimum
     Ok(Optimum { values, best, policy, culprit })
 }
 
+/// The best values, for γ below 1, given a value to start each node from.
+pub(super) fn discounted_values(
+    bellman: &Bellman,
+    known: impl Fn(usize) -> f64,
+    budget: &mut Budget,
+) -> Result<Vec<f64>, Exhausted> {
+    let mut search = below_the_best(bellman);
+    // A head start pays only where sweeps do all the work. Elsewhere it would cost the last digits.
+    if bellman.turns.can_slip() && bellman.world.cells() > ALWAYS_EVALUATE {
+        bellman.world.live_nodes().for_each(|node| search.values[node] = search.values[node].max(known(node)));
+    }
+    search.improve(usize::MAX, budget)?;
+    search.average_hubs();
+    Ok(search.values)
+}
+
 fn discounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Search<'a>, Exhausted> {
+    let mut search = below_the_best(bellman);
+    search.improve(usize::MAX, budget)?;
+    Ok(search)
+}
+
+/// Values to start from, for γ below 1.
+fn below_the_best<'a>(bellman: &'a Bellman<'a>) -> Search<'a> {
     // Always taking the best-paying action earns at least the worst cell's best pay on every step.
     let best_pay = |state| largest(bellman.turns.mix(bellman.rewards(state)));
     let floor = bellman.world.live_states().map(best_pay).fold(0.0, f64::min) / (1.0 - bellman.gamma);
     let mut search = Search::new(bellman, floor, Some(Action::Up));
 
     // Most cells can be sure never to be paid worse than for a plain step. Starting them there saves most sweeps.
-    let plain = bellman.world.rules().step_reward.min(0.0) * (1.0 + 4.0 * f64::EPSILON);
+    let plain = bellman.step_reward().min(0.0) * (1.0 + 4.0 * f64::EPSILON);
     let no_worse = |state| {
         let pay = bellman.turns.mix(bellman.rewards(state));
         ActionSet::matching(|action| pay[action.index()] >= plain)
@@ -69,8 +95,7 @@ fn discounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Searc
     for state in bellman.world.live_states().filter(|&state| !safe[state].is_empty()) {
         search.values[state] = floor.max(plain / (1.0 - bellman.gamma));
     }
-    search.improve(usize::MAX, budget)?;
-    Ok(search)
+    search
 }
 
 fn undiscounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Search<'a>, Exhausted> {

@@ -173,3 +173,41 @@ fn a_value_of_zero_is_not_left_as_rounding() {
         step_reward: -1, bump_reward: 0)"##;
     assert_eq!(solved(&level(text)).values.start(), 0.0);
 }
+
+#[test]
+fn a_goal_that_the_discount_has_all_but_erased_still_decides_the_best_action() {
+    // At γ 0.25 its share of a value is lost to rounding after some 30 steps, and underflows after some 540.
+    let rules = ["step_reward: -1", "step_reward: 0", "tiles: {'.': (reward: -2), 'S': (reward: -2)}, bump_reward: -2"];
+    let slippery = [(200, "step_reward: -1, slip: Sideways(0.2)")];
+    for (length, rules) in rules.map(|rules| (1000, rules)).into_iter().chain(slippery) {
+        let hall = format!("S{}G", ".".repeat(length));
+        let solution = solved(&level(&format!("(map: [{hall:?}], {rules}, learning: (gamma: 0.25))")));
+        let right = ActionSet::only(Action::Right);
+        assert!(solution.values.world().live_states().all(|state| solution.best(state) == right), "{rules}");
+    }
+}
+
+#[test]
+fn on_a_large_slippery_map_the_best_actions_head_for_a_distant_goal() {
+    let mut rows = vec![".".repeat(400); 60];
+    rows[30].replace_range(..1, "S");
+    rows.iter_mut().for_each(|row| row.replace_range(399.., "G"));
+    let solution = solved(&level(&format!("(map: {rows:?}, step_reward: -1, slip: Sideways(0.2))")));
+    assert!(solution.values.world().live_states().all(|state| solution.best(state) == ActionSet::only(Action::Right)));
+}
+
+#[test]
+fn ways_of_equal_length_stay_tied_however_far_the_goal() {
+    let floor = ".".repeat(500);
+    let solution = solved(&level(&format!(r#"(map: ["S{floor}", "{floor}G"], step_reward: -1)"#)));
+    assert_eq!(Vec::from_iter(solution.best(0).iter()), [Action::Down, Action::Right]);
+}
+
+#[test]
+fn at_gamma_one_a_policy_that_dawdles_in_a_tie_is_not_optimal() {
+    let [left, right] = [Action::Left, Action::Right].map(ActionSet::only);
+    let solution = solved(&level(r#"(map: ["S.G"], learning: (gamma: 1))"#));
+    assert!(solution.is_optimal(&[right; 3]) && solution.is_optimal(&[ActionSet::ALL; 3]));
+    assert!(!solution.is_optimal(&[right, left, left]));
+    assert!(solved(&level(r#"(map: ["S.X"], learning: (gamma: 1))"#)).is_optimal(&[left; 3]));
+}
