@@ -1,14 +1,17 @@
 //! The exact figures and the findings, as the terminal shows them.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::flags::ExactFlags;
-use crate::findings::{self, Finding};
+use super::terminal;
+use crate::findings::{self, Finding, Remedy};
+use crate::learn::Value;
 use crate::run::Run;
 use crate::solve::{self, Budget, Exhausted, Grade};
-use crate::words::number;
+use crate::words::{number, printable};
 
 /// The exact figures of a run, as far as the budget went.
 #[derive(Default)]
@@ -16,14 +19,25 @@ pub(super) struct Assessment {
     pub optimal_value: Option<f64>,
     pub grade: Option<Grade>,
     pub findings: Option<Vec<Finding>>,
+    is_optimal: bool,
 }
 
 impl Assessment {
     /// Assesses a run, and notes what was too much work.
     pub fn of(run: &Run, exact: ExactFlags, interrupted: Arc<AtomicBool>) -> Self {
         let mut assessment = Self::default();
-        if assessment.fill(run, &mut exact.budget(run.world().cells()).until(interrupted)).is_err() {
-            exact.note_left_out(if assessment.optimal_value.is_some() { "the findings" } else { "the exact figures" });
+        let budget = &mut exact.budget(run.world().cells()).until(interrupted.clone());
+        if assessment.fill(run, budget).is_err() {
+            let what = match assessment {
+                Self { optimal_value: None, .. } => "the exact figures",
+                Self { findings: None, .. } => "the findings",
+                _ => "the findings about the level",
+            };
+            if interrupted.load(Ordering::Relaxed) {
+                terminal::tell(&format!("note: interrupted, so {what} are left out"));
+            } else {
+                exact.note_left_out(what);
+            }
         }
         assessment
     }
@@ -33,21 +47,22 @@ impl Assessment {
         let solution = solve::solve(world, settings.gamma, budget)?;
         let grade = solve::grade(world, settings.gamma, run.q().greedy_policy(), budget)?;
         (self.optimal_value, self.grade) = (Some(solution.values.start()), Some(grade));
-        let of_level = findings::of_level(&solution, settings, budget)?;
-        let of_run = findings::of_run(&solution, settings, run.q(), run.progress(), grade, budget)?;
-        self.findings = Some([of_level, of_run].concat());
-        Ok(())
+        self.is_optimal = solution.is_optimal(run.q().greedy_policy());
+        let of_level = findings::of_level(&solution, settings, budget);
+        let of_run = findings::of_finished_run(&solution, settings, run.q(), run.progress(), grade, budget)?;
+        let findings = [of_level.as_deref().unwrap_or_default(), &of_run].concat();
+        // An empty list would say that all is well.
+        self.findings = Some(findings).filter(|findings| of_level.is_ok() || !findings.is_empty());
+        of_level.map(drop)
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         if let (Some(best), Some(grade)) = (self.optimal_value, self.grade) {
             let endless = if grade.may_never_end { "; it may never end" } else { "" };
-            writeln!(
-                out,
-                "Greedy policy:  exact value {}, best possible {}{endless}",
-                number(grade.value),
-                number(best)
-            )?;
+            let looks_best = best.is_finite() && !self.is_optimal && number(grade.value) == number(best);
+            let (value, best) = (number(grade.value), number(best));
+            let caveat = if looks_best { "; not optimal, though these digits agree" } else { "" };
+            writeln!(out, "Greedy policy:  exact value {value}, best possible {best}{caveat}{endless}")?;
         }
         if let Some(findings) = self.findings.as_ref().filter(|findings| !findings.is_empty()) {
             writeln!(out, "\nFindings:")?;
@@ -58,9 +73,19 @@ impl Assessment {
 }
 
 pub(super) fn write_findings(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
-    findings
-        .iter()
-        .try_for_each(|it| writeln!(out, "  * {} [{}]\n    {}\n    {}", it.claim, it.code, it.evidence, it.remedy))
+    for finding in findings {
+        writeln!(out, "  * {} [{}]\n    {}", finding.claim, finding.code, finding.evidence)?;
+        for Remedy { change, result } in &finding.remedies {
+            let flags = Some(change.flags().join(" ")).filter(|flags| !flags.is_empty());
+            let flags = flags.map_or(String::new(), |flags| format!("{flags}, or "));
+            writeln!(out, "    - {}. {result}", change.label())?;
+            writeln!(out, "      {flags}in the file: {}", printable(&change.file_text()))?;
+        }
+        if !finding.advice.is_empty() {
+            writeln!(out, "    {}", finding.advice)?;
+        }
+    }
+    Ok(())
 }
 
 /// A finding as JSON.
@@ -69,13 +94,34 @@ pub(super) struct FindingEntry {
     file: String,
     code: &'static str,
     message: String,
+    remedies: Vec<RemedyEntry>,
+}
+
+#[derive(serde::Serialize)]
+struct RemedyEntry {
+    label: String,
+    result: String,
+    flags: Vec<String>,
+    settings: BTreeMap<&'static str, Value>,
+    /// By `step_reward`, `bump_reward` or a tile's character.
+    rewards: BTreeMap<String, f64>,
 }
 
 impl FindingEntry {
     pub fn all(file: &str, findings: &[Finding]) -> Vec<Self> {
-        findings
-            .iter()
-            .map(|finding| Self { file: file.into(), code: finding.code, message: finding.message() })
-            .collect()
+        let remedy = |Remedy { change, result }: &Remedy| RemedyEntry {
+            label: change.label(),
+            result: result.clone(),
+            flags: change.flags(),
+            settings: change.settings.0.iter().map(|(field, value)| (field.name, *value)).collect(),
+            rewards: change.rewards().map(|(reward, amount)| (reward.name(), amount)).collect(),
+        };
+        let entry = |finding: &Finding| Self {
+            file: file.into(),
+            code: finding.code,
+            message: finding.message(),
+            remedies: finding.remedies.iter().map(remedy).collect(),
+        };
+        findings.iter().map(entry).collect()
     }
 }

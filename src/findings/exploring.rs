@@ -1,18 +1,18 @@
 //! Findings about exploring: too little of it, and what it costs.
 
 use super::run::Evidence;
-use super::{Finding, falls_short, random_walk, trial};
+use super::{Finding, falls_short, makes_up_enough, map, random_walk, trial};
 use crate::grid::{Action, ActionSet, State};
-use crate::learn::{Exploration, Explorer};
+use crate::learn::Explorer;
 use crate::run::Progress;
-use crate::solve::{self, Budget, Exhausted};
+use crate::solve::{self, Budget, Exhausted, Solution};
 use crate::words::{counted, number};
 
 impl Evidence<'_> {
-    pub(super) fn reward_never_found(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
+    pub(super) fn reward_never_found(&self, budget: &mut Budget) -> Option<Finding> {
         let world = self.world();
         if self.progress.found_reward() {
-            return Ok(None);
+            return None;
         }
         let moves = world.live_states().flat_map(|state| Action::ALL.map(|direction| (state, direction)));
         let mut cells: Vec<State> =
@@ -20,17 +20,14 @@ impl Evidence<'_> {
         cells.sort_unstable();
         cells.dedup();
         if cells.is_empty() {
-            return Ok(None);
+            return None;
         }
-        let chance = random_walk::describe(world, self.settings.step_limit(world.cells()), budget)?;
+        let chance = random_walk::describe(world, self.settings.step_limit(world.cells()), budget);
+        let chance = chance.map_or(String::new(), |sentence| format!(" {sentence}"));
         let (episodes, steps) = (counted(self.progress.shown().0, "episode"), counted(self.progress.steps(), "step"));
-        Ok(Some(Finding {
-            code: "reward-never-found",
-            claim: "The reward was never found, so no value knows of it.".into(),
-            evidence: format!("No step reached it in {episodes} ({steps}). {chance}"),
-            remedy: "Raise `initial_q` so that untried actions look good, allow more steps, or train longer.".into(),
-            cells,
-        }))
+        let claim = "The reward was never found, so no value knows of it.".into();
+        let evidence = format!("No step reached it in {episodes} ({steps}).{chance}");
+        Some(Finding::new("reward-never-found", claim, evidence, cells))
     }
 
     pub(super) fn better_way_untried(&self) -> Option<Finding> {
@@ -60,7 +57,7 @@ impl Evidence<'_> {
             code: "better-path-untried",
             claim: format!("The agent has settled on a {this_way} path, because the {that_way} one is hardly tried."),
             evidence: format!(
-                "At {} it went {} {}. The {that_way} way needs {} at {}, which it tried {} and rates at {}; that is worth {}.",
+                "At {} it went {} {}. The {that_way} way needs {} at {}, which it tried {} and rates at {}; it is really worth {}.",
                 world.cell(turn),
                 taken(turn).1,
                 counted(tries(taken(turn)), "time"),
@@ -70,43 +67,41 @@ impl Evidence<'_> {
                 number(self.q.get(neglected.0, neglected.1)),
                 number(exact.v(neglected.0))
             ),
-            remedy: "Explore more: raise ε or the temperature, or raise `initial_q`.".into(),
+            remedies: Vec::new(),
+            advice: String::new(),
             cells: vec![turn, neglected.0],
         })
     }
 
+    /// The policy is as good as the best ε-soft one, and with exploring it really beats the best policy.
     pub(super) fn detour_for_safety(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
-        let Some(soft) = self.soft.as_ref().filter(|_| !self.grade.matches(self.best())) else { return Ok(None) };
-        if !self.grade.matches(self.value_aimed_at(budget)?) {
+        let Some(soft) = self.soft.as_ref().filter(|_| !self.grade.may_never_end) else { return Ok(None) };
+        let (world, gamma, epsilon) = (self.world(), self.settings.gamma, self.rates.explorer.epsilon());
+        let mut value_of = |solution: &Solution, epsilon: f64| {
+            let greedy = |state| solve::evenly(ActionSet::only(solution.action(state)));
+            solve::start_value(world, gamma, |state| greedy(state).map(|p| (1.0 - epsilon) * p + epsilon / 4.0), budget)
+        };
+        if self.grade.matches(self.best()) || !self.grade.matches(value_of(soft, 0.0)?) {
             return Ok(None);
         }
-        let epsilon = self.rates.explorer.epsilon();
-        let exploring_optimal = |state| {
-            solve::evenly(ActionSet::only(self.solution.action(state))).map(|p| (1.0 - epsilon) * p + epsilon / 4.0)
-        };
-        let risky = solve::start_value(self.world(), self.settings.gamma, exploring_optimal, budget)?;
-        Ok(Some(Finding {
-            code: "detour-for-exploring",
-            claim: format!(
-                "{} takes a safer way than the best one, and is right to while ε is {}.",
-                self.settings.algorithm.about().title,
-                number(epsilon)
-            ),
-            evidence: format!(
-                "With no exploring its way is worth {}, against {}. With exploring, the safer way is worth up to {}, against {}.",
-                number(self.grade.value),
-                number(self.best()),
-                number(soft.values.start()),
-                number(risky)
-            ),
-            remedy: "For the best way, use Q-learning, or let ε fall slowly towards 0 with `epsilon_decay`.".into(),
-            cells: self.wrong_turns(self.solution),
-        }))
+        let (risky, safe) = (value_of(self.solution, epsilon)?, soft.values.start());
+        let title = self.settings.algorithm.about().title;
+        let claim =
+            format!("{title} takes a safer way than the best one, and is right to while ε is {}.", number(epsilon));
+        let evidence = format!(
+            "With no exploring its way is worth {}, against {}. With exploring, the safer way is worth up to {}, against {}.",
+            number(self.grade.value),
+            number(self.best()),
+            number(safe),
+            number(risky)
+        );
+        let is_safer = safe - risky > 1e-3 * safe.abs();
+        Ok(is_safer.then(|| Finding::new("detour-for-exploring", claim, evidence, self.wrong_turns(self.solution))))
     }
 
     /// This is about plain returns, which the step limit affects and the discount does not, so they are simulated.
     pub(super) fn price_of_exploring(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
-        if !self.grade.matches(self.best()) {
+        if !self.is_optimal || map::no_goal(self.world(), self.settings).is_some() {
             return Ok(None);
         }
         let limit = self.settings.step_limit(self.world().cells());
@@ -115,19 +110,27 @@ impl Evidence<'_> {
         let Some(doubt) = greedy.ci95().zip(exploring.ci95()).map(|(a, b)| a + b) else { return Ok(None) };
         let (greedy, exploring) = (greedy.mean(), exploring.mean());
         let recent = self.progress.curve().latest(Progress::RECENT);
-        let setting = if self.settings.exploration == Exploration::Softmax { "temperature" } else { "epsilon" };
-        Ok((exploring < greedy - doubt && [exploring, recent.mean_return()].iter().all(|&it| falls_short(it, greedy))).then(|| Finding {
-            code: "price-of-exploring",
-            claim: "The greedy policy is optimal; the lower returns are the price of exploring.".into(),
-            evidence: format!(
-                "The last {} returned {} on average. Estimate: this policy returns {} with the random actions mixed in, and {} without.",
-                counted(recent.episodes, "episode"),
-                number(recent.mean_return()),
-                number(exploring),
-                number(greedy)
-            ),
-            remedy: format!("The policy needs no cure. To see the returns rise, lower `{setting}` or let it fall with `{setting}_decay`."),
-            cells: Vec::new(),
-        }))
+        if exploring >= greedy - doubt || !falls_short(exploring.max(recent.mean_return()), greedy) {
+            return Ok(None);
+        }
+        let claim = "The greedy policy is optimal; the lower returns are the price of exploring.".into();
+        let evidence = format!(
+            "The last {} returned {} on average. Estimate: this policy returns {} with the random actions mixed in, and {} without.",
+            counted(recent.episodes, "episode"),
+            number(recent.mean_return()),
+            number(exploring),
+            number(greedy)
+        );
+        let mut finding = Finding::new("price-of-exploring", claim, evidence, Vec::new());
+        finding.remedies.extend(self.first_harmless(self.less_exploring(), budget, |outcome| {
+            let (episodes, mean) = (counted(outcome.recent.episodes, "episode"), outcome.recent.mean_return());
+            makes_up_enough(recent.mean_return(), mean, greedy).then(|| {
+                format!(
+                    "A fresh run then ends optimal too, and its last {episodes} return {} on average.",
+                    number(mean)
+                )
+            })
+        }));
+        Ok(Some(finding))
     }
 }

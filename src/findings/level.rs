@@ -1,96 +1,120 @@
-//! Findings about a level, before any learning.
+//! Findings about a level, before any learning. A remedy is tried by solving the changed level.
 
-use super::Finding;
-use crate::grid::{Action, ActionSet, State};
-use crate::learn::Settings;
-use crate::level::{Role, Trigger};
+use std::sync::Arc;
+
+use super::change::{reconcile, round_up};
+use super::{Change, Finding, Remedy, in_vain, map, rewards};
+use crate::grid::ActionSet;
+use crate::learn::{Settings, Value};
 use crate::solve::{self, Budget, Exhausted, Solution};
 use crate::words::{count, counted, number, percent};
 use crate::world::{Link, World};
 
+/// The most work for the trials of one finding.
+const WORK: u64 = 600_000_000;
+
+/// A finding whose remedies are still to be tried.
+pub(super) struct Symptom {
+    pub finding: Finding,
+    /// Each series changes one thing by more and more. The first change of it that cures is offered.
+    pub series: Vec<Vec<Change>>,
+}
+
+impl From<Finding> for Symptom {
+    fn from(finding: Finding) -> Self {
+        Self { finding, series: Vec::new() }
+    }
+}
+
 /// What will surprise about a level. `solution` is its best policy under these settings.
 pub fn of_level(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
-    let world = solution.values.world();
-    budget.spend(world.nodes() * 200)?;
-    let to_goal = world.steps_to(|_| ActionSet::ALL, Link::succeeds);
-    let mut findings = Vec::from_iter(unreachable_goal(world).or_else(|| start_without_a_goal(world, &to_goal)));
-    findings.extend(no_way_to_end(world));
-    findings.extend(step_limit_too_short(solution, settings, &to_goal));
-    findings.extend(prefers_a_trap(solution, &to_goal, budget)?);
-    findings.extend(never_finishes(solution, &to_goal));
-    if findings.is_empty() {
-        findings.extend(solution.values.unbounded().map(|(state, reason)| Finding {
-            code: "unbounded-value",
-            claim: "Some values have no bound, so learning will never settle.".into(),
-            evidence: format!("The cause: {reason}."),
-            remedy: "Set `gamma` below 1.".into(),
-            cells: vec![state],
-        }));
-    }
+    let symptoms = symptoms(solution, settings, budget)?;
+    let codes: Vec<&str> = symptoms.iter().map(|symptom| symptom.finding.code).collect();
+    let trial = Trial { world: solution.values.world(), settings, codes: &codes };
+    let treat = |symptom| budget.within(WORK, |budget| trial.treat(symptom, budget));
+    let mut findings: Vec<Finding> = symptoms.into_iter().map(treat).collect();
+    reconcile(&mut findings, settings, trial.world.rules());
+    // Trials that run out of work are no error, but being called off is.
+    budget.spend(0)?;
     Ok(findings)
 }
 
-fn unreachable_goal(world: &World) -> Option<Finding> {
-    let mut is_reached = vec![false; world.cells()];
-    let links = world.live_states().flat_map(|state| Action::ALL.map(|direction| world.link(state, direction)));
-    links.filter(|link| link.ends()).for_each(|link| is_reached[link.node()] = true);
-    // A goal with only goals and walls around it is part of a block, which counts as reached if its edge is.
-    let mut open: Vec<State> = (0..world.cells()).filter(|&s| is_reached[s] && world.role(s) == Role::Goal).collect();
-    while let Some(state) = open.pop() {
-        for next in world.size().neighbours(state) {
-            if world.rules().map[next] == world.rules().map[state] && !std::mem::replace(&mut is_reached[next], true) {
-                open.push(next);
-            }
-        }
+fn symptoms(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Result<Vec<Symptom>, Exhausted> {
+    let world = solution.values.world();
+    budget.spend(world.nodes() * 200)?;
+    let to_goal = world.steps_to(|_| ActionSet::ALL, Link::succeeds);
+    let cut_off = map::unreachable_goal(world).or_else(|| map::start_without_a_goal(world, &to_goal));
+    let mut symptoms: Vec<Symptom> = cut_off.into_iter().chain(map::no_way_to_end(world)).map(Symptom::from).collect();
+    symptoms.extend(step_limit_too_short(solution, settings, &to_goal));
+    symptoms.extend(rewards::gamma_too_small(solution));
+    symptoms.extend(rewards::prefers_a_trap(solution, &to_goal, budget)?);
+    symptoms.extend(rewards::never_finishes(solution, &to_goal));
+    if symptoms.is_empty() {
+        symptoms.extend(rewards::unbounded_value(solution));
     }
-    let cells: Vec<State> = (0..world.cells()).filter(|&s| world.role(s) == Role::Goal && !is_reached[s]).collect();
-    let others =
-        if cells.len() > 1 { format!(", nor can {} more", count(cells.len() as u64 - 1)) } else { String::new() };
-    Some(Finding {
-        code: "unreachable-goal",
-        claim: format!("The goal at {} cannot be reached{others}.", world.cell(*cells.first()?)),
-        evidence: format!(
-            "The starts lead to {}, and no move from them ends there.",
-            counted(world.live_states().count() as u64, "cell")
-        ),
-        remedy: "Open a way through the walls or traps around it, or ease the wind.".into(),
-        cells,
-    })
+    Ok(map::no_goal(world, settings).map(Symptom::from).into_iter().chain(symptoms).collect())
 }
 
-fn start_without_a_goal(world: &World, to_goal: &[Option<u32>]) -> Option<Finding> {
-    let (cells, others): (Vec<State>, Vec<State>) = world.starts().partition(|&start| to_goal[start].is_none());
-    let (&first, _) = cells.first().zip(others.first())?;
-    Some(Finding {
-        code: "unreachable-goal",
-        claim: format!("No goal can be reached from the start at {}.", world.cell(first)),
-        evidence: format!(
-            "That holds for {} of the {}.",
-            count(cells.len() as u64),
-            counted(world.starts().len() as u64, "start")
-        ),
-        remedy: "Open a way from there, or move the start.".into(),
-        cells,
-    })
+/// A level to try changes on, and the codes of its findings.
+struct Trial<'a> {
+    world: &'a Arc<World>,
+    settings: &'a Settings,
+    codes: &'a [&'a str],
 }
 
-fn no_way_to_end(world: &World) -> Option<Finding> {
-    let cells = if world.has_ending() { world.endless_states(|_| ActionSet::ALL) } else { Vec::new() };
-    let first = world.cell(*cells.first()?);
-    let (claim, evidence) = match cells.len() == world.live_states().count() {
-        true => (
-            "No episode can end.".into(),
-            "No ending tile can be reached from a start, so every episode is cut.".into(),
-        ),
-        false => (
-            format!("An agent that gets to {first} has no way to end the episode."),
-            format!("From {}, no moves lead to an ending tile.", counted(cells.len() as u64, "cell")),
-        ),
-    };
-    Some(Finding { code: "no-way-to-end", claim, evidence, remedy: "Open a way to an ending tile.".into(), cells })
+impl Trial<'_> {
+    fn treat(&self, Symptom { mut finding, series }: Symptom, budget: &mut Budget) -> Finding {
+        let mut failed = Vec::new();
+        for changes in &series {
+            let mut largest_failed = None;
+            for change in changes {
+                match self.cure(finding.code, change, budget) {
+                    Ok(None) => largest_failed = Some(change.phrase()),
+                    Ok(Some(result)) => {
+                        finding.remedies.push(Remedy { change: change.clone(), result });
+                        break;
+                    }
+                    Err(Exhausted) => break,
+                }
+            }
+            failed.extend(largest_failed);
+        }
+        if finding.remedies.is_empty() && !series.is_empty() {
+            finding.advice = in_vain("none gave a sound level", &failed);
+        }
+        finding
+    }
+
+    /// What came of a change, if it does away with the finding and brings no new one.
+    fn cure(&self, code: &str, change: &Change, budget: &mut Budget) -> Result<Option<String>, Exhausted> {
+        budget.spend(self.world.cells() * 150)?;
+        let Ok(world) = World::new(&change.edited(self.world.rules())).map(Arc::new) else { return Ok(None) };
+        let settings = change.settings.apply(*self.settings);
+        let solution = solve::solve(&world, settings.gamma, budget)?;
+        let remains = |it: &Symptom| it.finding.code == code || !self.codes.contains(&it.finding.code);
+        if symptoms(&solution, &settings, budget)?.iter().any(remains) {
+            return Ok(None);
+        }
+        let policy = |state| solve::evenly(ActionSet::only(solution.action(state)));
+        let success = solve::chance_of_ending(&world, policy, Link::succeeds, budget)?[world.start_node()];
+        let worth = number(solution.values.start());
+        Ok(match code {
+            "unbounded-value" => Some(format!("Every value then has a bound, and the start is worth {worth}.")),
+            "max-steps-too-small" => {
+                Some(format!("That way then fits into an episode of {}.", counted(settings.step_limit(0), "step")))
+            }
+            "gamma-too-small" if settings.gamma < 1.0 => {
+                let endless = number(rewards::endless_walk(&solution));
+                Some(format!("The start is then worth {worth}, against {endless} for walking for ever."))
+            }
+            _ => (success > 0.0).then(|| {
+                format!("The best policy then reaches a goal {} of the time, and is worth {worth}.", percent(success))
+            }),
+        })
+    }
 }
 
-fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Option<u32>]) -> Option<Finding> {
+fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Option<u32>]) -> Option<Symptom> {
     let world = solution.values.world();
     let limit = settings.step_limit(world.cells());
     let too_far = |steps: &[Option<u32>]| {
@@ -107,104 +131,12 @@ fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Opt
             ("the best policy reaches its goal", "That takes at least", too_far(&by_best_policy)?)
         }
     };
-    Some(Finding {
-        code: "max-steps-too-small",
-        claim: format!("An episode from {} is cut before {goal}.", world.cell(start)),
-        evidence: format!("{way} {}, and `max_steps` is {}.", counted(steps, "step"), count(limit)),
-        remedy: format!("Raise `max_steps` well above {}, to leave room for wandering.", count(steps)),
-        cells: vec![start],
-    })
-}
-
-fn prefers_a_trap(
-    solution: &Solution,
-    to_goal: &[Option<u32>],
-    budget: &mut Budget,
-) -> Result<Option<Finding>, Exhausted> {
-    let world = solution.values.world();
-    let policy = |state| ActionSet::only(solution.action(state));
-    let risk = |state: State, action: Action| {
-        let falls = |&to: &Action| {
-            let ends_on_leaving = |cell: State| {
-                world.is_live(cell) && world.link(cell, to).ignores_action() && world.link(cell, to).ends()
-            };
-            let landing = world.landing(state, to);
-            world.role(landing) == Role::Trap && (world.link(state, to).ends() || ends_on_leaving(landing))
-        };
-        Action::ALL.iter().filter(|to| falls(to)).map(|&to| world.chance(action, to)).sum::<f64>()
-    };
-    // A jump is a choice: there is nothing to gain, a goal could still be had, and every best action is riskier than
-    // need be.
-    let jumps = |&state: &State| {
-        let safest = Action::ALL.map(|action| risk(state, action)).into_iter().fold(1.0, f64::min);
-        let is_jump = |action| risk(state, action) > safest + 1e-9 && risk(state, action) > 0.3;
-        solution.values.v(state) <= 0.0 && to_goal[state].is_some() && solution.best(state).iter().all(is_jump)
-    };
-    let reached = world.reached(policy);
-    let cells: Vec<State> = world.live_states().filter(|&state| reached[state]).filter(jumps).collect();
-    let Some(&first) = cells.first() else { return Ok(None) };
-    let trapped =
-        solve::chance_of_ending(world, |state| solve::evenly(policy(state)), |link| !link.succeeds(), budget)?;
-    let doomed_start = world.starts().find(|&start| trapped[start] > 0.5 && to_goal[start].is_some());
-    Ok(doomed_start.map(|start| Finding {
-        code: "best-policy-takes-trap",
-        claim: format!(
-            "The best policy jumps into a trap, by going {} from {}.",
-            solution.action(first),
-            world.cell(first)
-        ),
-        evidence: format!(
-            "From {} it ends in a trap {} of the time, for a value of {}: going on to a goal is worth less.",
-            world.cell(start),
-            percent(trapped[start]),
-            number(solution.values.v(start))
-        ),
-        remedy: "Make the trap cost more, the steps cost less, or the goal pay more.".into(),
-        cells,
-    }))
-}
-
-fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Option<Finding> {
-    let world = solution.values.world();
-    let policy = |state| ActionSet::only(solution.action(state));
-    let mut cells = world.looping_states(policy);
-    cells.retain(|&state| to_goal[state].is_some() && solution.values.v(state) > f64::NEG_INFINITY);
-    // Where a best action could still lead to an ending, not finishing is only one way to break a tie.
-    let to_end = world.steps_to(|state| solution.best(state), Link::ends);
-    cells.retain(|&state| to_end[state].is_none() || solution.values.v(state) == f64::INFINITY);
-    let pay = |state: State| {
-        Action::ALL.iter().map(|&to| world.chance(solution.action(state), to) * world.reward(state, to)).sum::<f64>()
-    };
-    let richest = cells.iter().copied().max_by(|&a, &b| pay(a).total_cmp(&pay(b)))?;
-    let (cell, worth) = (world.cell(richest), number(solution.values.v(richest)));
-    let paying = Action::ALL.into_iter().filter(|&to| world.chance(solution.action(richest), to) > 0.0);
-    let paying = paying.max_by(|&a, &b| world.reward(richest, a).total_cmp(&world.reward(richest, b)))?;
-    let (source, cure) = match world.link(richest, paying).rewards() {
-        true => {
-            let pays_on_leaving =
-                world.rules().tiles[&world.rules().map[richest]].reward_on(Trigger::Leave) > Some(0.0);
-            let tile = if pays_on_leaving { richest } else { world.landing(richest, paying) };
-            (format!("the reward at {}", world.cell(tile)), "A tile pays every time it acts: make it pay less")
-        }
-        false if world.reward(richest, paying) == world.rules().step_reward => {
-            ("the step reward".into(), "Lower `step_reward`")
-        }
-        false => ("the bump reward".into(), "Lower `bump_reward`"),
-    };
-    Some(match pay(richest) > 0.0 {
-        true => Finding {
-            code: "best-policy-farms",
-            claim: format!("The best policy farms {source} and never finishes."),
-            evidence: format!("Collecting it again and again is worth {worth}, which beats going to a goal."),
-            remedy: format!("{cure}, make the goal pay more, or lower `gamma`."),
-            cells,
-        },
-        false => Finding {
-            code: "best-policy-stalls",
-            claim: format!("The best policy stays around {cell} and never finishes."),
-            evidence: format!("Staying is worth {worth}, which beats going to a goal."),
-            remedy: "Make the goal pay more or the way there safer, or make each step cost more.".into(),
-            cells,
-        },
+    let claim = format!("An episode from {} is cut before {goal}.", world.cell(start));
+    let evidence = format!("{way} {}, and `max_steps` is {}.", counted(steps, "step"), count(limit));
+    // Ten times the way leaves room for wandering.
+    let roomy = Change::setting("max_steps", Value::Count(round_up(10.0 * steps as f64) as u64));
+    Some(Symptom {
+        finding: Finding::new("max-steps-too-small", claim, evidence, vec![start]),
+        series: vec![vec![roomy]],
     })
 }

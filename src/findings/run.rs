@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::Finding;
-use crate::grid::{ActionSet, State};
+use super::change::reconcile;
+use super::{Finding, falls_short, rewards};
+use crate::grid::State;
 use crate::learn::{QTable, Rates, Settings};
 use crate::run::Progress;
 use crate::solve::{self, Budget, Exhausted, Grade, Solution};
-use crate::words::{counted, number};
 use crate::world::World;
 
 /// Before this many episodes, "not yet" is the only honest explanation of anything but a missing reward or a loop.
 const EARLY_EPISODES: u64 = 20;
-/// A first episode that is still open is not judged before so many steps.
+/// A first episode that is still open is not expected to have found the reward before so many steps.
 const EARLY_STEPS: u64 = 1000;
 
 /// What findings about a run are drawn from.
@@ -25,9 +25,13 @@ pub(super) struct Evidence<'a> {
     pub q: &'a QTable,
     pub progress: &'a Progress,
     pub grade: Grade,
+    pub is_optimal: bool,
 }
 
 /// Why a run has learned what it has. `solution` is the best policy, and `grade` that of the run's greedy one.
+///
+/// A run that has only just begun is not told that its policy is poor. Trials do as much as the budget allows, and
+/// the only error is to be called off.
 pub fn of_run(
     solution: &Solution,
     settings: &Settings,
@@ -36,32 +40,69 @@ pub fn of_run(
     grade: Grade,
     budget: &mut Budget,
 ) -> Result<Vec<Finding>, Exhausted> {
-    let (world, rates) = (solution.values.world(), settings.rates(progress.episodes()));
-    budget.spend(world.nodes() * 200)?;
-    if progress.episodes() == 0 && progress.steps() < EARLY_STEPS {
-        return Ok(Vec::new());
-    }
-    let mut evidence = Evidence { solution, soft: None, settings, rates, q, progress, grade };
-    if let Some(finding) = evidence.reward_never_found(budget)? {
-        return Ok(vec![finding]);
-    }
-    let mut findings = Vec::from_iter(evidence.greedy_loop());
-    if progress.episodes() < EARLY_EPISODES || !evidence.best().is_finite() {
-        return Ok(findings);
-    }
-    if settings.algorithm.about().on_policy && rates.explorer.epsilon() > 0.0 {
-        evidence.soft = Some(solve::solve_soft(world, settings.gamma, rates.explorer.epsilon(), budget)?);
-    }
-    let (detour, too_large) = (evidence.detour_for_safety(budget)?, evidence.alpha_too_large(budget)?);
-    if too_large.is_none() {
-        findings.extend(evidence.alpha_too_small(budget)?);
-    }
-    findings.extend(detour.or(too_large).or_else(|| evidence.better_way_untried()));
-    findings.extend(evidence.price_of_exploring(budget)?);
-    Ok(findings)
+    Evidence::new(solution, settings, q, progress, grade).findings(progress.episodes() >= settings.episodes, budget)
 }
 
-impl Evidence<'_> {
+/// As [`of_run`], for a run that will go no further, however short it was.
+pub fn of_finished_run(
+    solution: &Solution,
+    settings: &Settings,
+    q: &QTable,
+    progress: &Progress,
+    grade: Grade,
+    budget: &mut Budget,
+) -> Result<Vec<Finding>, Exhausted> {
+    Evidence::new(solution, settings, q, progress, grade).findings(true, budget)
+}
+
+impl<'a> Evidence<'a> {
+    fn new(
+        solution: &'a Solution,
+        settings: &'a Settings,
+        q: &'a QTable,
+        progress: &'a Progress,
+        grade: Grade,
+    ) -> Self {
+        let (rates, is_optimal) = (settings.rates(progress.episodes()), solution.is_optimal(q.greedy_policy()));
+        Self { solution, soft: None, settings, rates, q, progress, grade, is_optimal }
+    }
+
+    /// A look that runs out of work finds nothing, and the others go on.
+    fn findings(mut self, is_finished: bool, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
+        budget.spend(0)?;
+        let has_begun = self.progress.episodes() > 0 || self.progress.steps() >= EARLY_STEPS;
+        let mut seen = has_begun.then(|| self.reward_never_found(budget).or_else(|| self.greedy_loop())).flatten();
+        if self.is_optimal && seen.is_some() || !self.best().is_finite() {
+            return Ok(Vec::from_iter(seen));
+        }
+        let is_ripe = seen.is_none() && !self.is_early();
+        let epsilon = self.rates.explorer.epsilon();
+        if is_ripe && self.settings.algorithm.about().on_policy && epsilon > 0.0 {
+            self.soft = solve::solve_soft(self.world(), self.settings.gamma, epsilon, budget).ok();
+            seen = self.detour_for_safety(budget).ok().flatten();
+        }
+        let mut findings = Vec::new();
+        if seen.is_some() || (self.falls_short() && (is_finished || is_ripe)) {
+            findings.push(self.explain_shortfall(seen, budget));
+        } else if is_ripe {
+            findings.extend(self.values_lag(budget).ok().flatten());
+            findings.extend(self.price_of_exploring(budget).ok().flatten());
+        }
+        reconcile(&mut findings, self.settings, self.world().rules());
+        budget.spend(0)?;
+        Ok(findings)
+    }
+
+    /// Where γ is too small, values say nothing of how far a policy is from the best.
+    fn falls_short(&self) -> bool {
+        !self.is_optimal
+            && (falls_short(self.grade.value, self.best()) || rewards::gamma_too_small(self.solution).is_some())
+    }
+
+    pub fn is_early(&self) -> bool {
+        self.progress.episodes() < EARLY_EPISODES
+    }
+
     pub fn world(&self) -> &Arc<World> {
         self.solution.values.world()
     }
@@ -75,61 +116,10 @@ impl Evidence<'_> {
         self.soft.as_ref().unwrap_or(self.solution)
     }
 
-    /// The value of that policy with no exploring.
-    pub fn value_aimed_at(&self, budget: &mut Budget) -> Result<f64, Exhausted> {
-        let Some(soft) = &self.soft else { return Ok(self.best()) };
-        let policy = |state| solve::evenly(ActionSet::only(soft.action(state)));
-        solve::start_value(self.world(), self.settings.gamma, policy, budget)
-    }
-
-    /// The value of the policy that the agent really follows.
-    pub fn exploring_value(&self, budget: &mut Budget) -> Result<f64, Exhausted> {
-        solve::start_value(
-            self.world(),
-            self.settings.gamma,
-            |state| self.rates.explorer.chances(self.q, state),
-            budget,
-        )
-    }
-
     /// The cells on the greedy policy's way where none of its best actions is best.
     pub fn wrong_turns(&self, reference: &Solution) -> Vec<State> {
         let reached = self.world().reached(|state| self.q.best(state));
         let is_wrong = |&state: &State| reached[state] && self.q.best(state).and(reference.best(state)).is_empty();
         self.world().live_states().filter(is_wrong).collect()
-    }
-
-    fn greedy_loop(&self) -> Option<Finding> {
-        // Where the loop is worth as much as the best policy, or that does not end either, the level is to blame.
-        if !self.grade.may_never_end || self.grade.matches(self.best()) {
-            return None;
-        }
-        let world = self.world();
-        let to_end = world.steps_to(|state| self.solution.best(state), |link| link.ends());
-        let mut cells = world.looping_states(|state| self.q.best(state));
-        cells.retain(|&state| to_end[state].is_some());
-        let &first = cells.first()?;
-        let action = self.q.best(first).first();
-        let is_free = world.outcomes(first, action).all(|(_, outcome)| outcome.reward == 0.0);
-        let remedy = if is_free && self.settings.gamma == 1.0 && self.q.max(first) > self.solution.values.v(first) {
-            "At γ 1 a loop that costs nothing never loses an overrated value: lower `initial_q` or `gamma`, or make steps cost."
-        } else if self.progress.curve().latest(u64::MAX).successes == 0 && self.progress.episodes() >= EARLY_EPISODES {
-            "No episode has ended on a goal yet: explore more, by raising ε or `initial_q`."
-        } else if self.rates.alpha < 0.1 {
-            "Those values are not right yet: train longer, or raise α."
-        } else {
-            "Those values are not right yet: train longer, and if they keep shifting, lower α."
-        };
-        Some(Finding {
-            code: "greedy-loop",
-            claim: format!("The greedy policy walks in a loop at {} and never ends.", world.cell(first)),
-            evidence: format!(
-                "It rates {action} there at {}, and its best actions keep it within {}.",
-                number(self.q.get(first, action)),
-                counted(cells.len() as u64, "cell")
-            ),
-            remedy: remedy.into(),
-            cells,
-        })
     }
 }

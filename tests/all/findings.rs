@@ -1,5 +1,8 @@
 //! Each finding, on a level that has the problem and on a near one that has not.
 
+mod cases;
+mod properties;
+
 use qgrid::level::builtin;
 
 use crate::support::{CLASSIC, Folder, assert_has};
@@ -82,7 +85,7 @@ fn a_goal_that_costs_more_than_standing_still() {
 #[test]
 fn a_continuing_task_without_a_discount() {
     let text = r#"(map: ["S."], step_reward: 1, learning: (gamma: 1))"#;
-    assert_has(&in_level("unbounded-value", text, ("gamma: 1", "gamma: 0.9")), "gamma");
+    assert_has(&in_level("unbounded-value", text, ("gamma: 1", "gamma: 0.9")), "Set γ to 0.99");
 }
 
 #[test]
@@ -112,7 +115,7 @@ fn a_better_path_that_is_hardly_tried() {
         r#"(map: ["gS.......G"], tiles: {'g': (reward: 1, effect: End)}, learning: (alpha: 0.5, episodes: 200))"#;
     let message = in_run("better-path-untried", text, ["level.ron", "level.ron --initial-q 100"]);
     assert_has(&message, "At (0, 1) it went left");
-    assert_has(&in_run("better-path-untried", "", ["maze", "maze --initial-q 1"]), "longer path");
+    assert_has(&in_run("better-path-untried", "", ["maze --seed 0", "maze --seed 0 --initial-q 1"]), "longer path");
 }
 
 #[test]
@@ -162,4 +165,45 @@ fn an_alpha_that_decayed_too_soon() {
 fn a_free_loop_that_keeps_an_optimistic_value() {
     let flags = ["level.ron --gamma 1 --initial-q 200", "level.ron --initial-q 200"];
     assert_has(&in_run("greedy-loop", r#"(map: ["S..G"])"#, flags), "`initial_q`");
+}
+
+#[test]
+fn a_goal_that_was_painted_over() {
+    for text in [r#"(map: ["S.X"])"#, r#"(map: ["S."], step_reward: -1)"#] {
+        assert_has(&in_level("no-goal", text, ("S.", "GS.")), "Put a goal on the map");
+        assert_eq!(finding("price-of-exploring", text, "train level.ron"), None);
+    }
+    let farm = r#"(map: ["S.p."], tiles: {'p': (reward: 1)})"#;
+    assert_has(&in_level("no-goal", farm, ("p.", "pG")), "the reward at (0, 2) can be farmed");
+    in_level("no-goal", farm, ("})", "}, learning: (max_steps: 50))"));
+    let lake = r#"(map: ["HS."], tiles: {'H': (reward: 0, effect: End), 'G': (reward: 1)})"#;
+    assert_has(&in_level("no-goal", lake, ("S.", "SG")), "defines 'G' as a goal");
+}
+
+#[test]
+fn a_run_that_was_stopped_early_is_told_to_go_on() {
+    assert_has(&in_run("too-few-episodes", CLASSIC, ["level.ron --steps 5", "level.ron"]), "Train for");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_while_solving_is_not_called_too_much_work() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
+    // Solving this takes many seconds.
+    let mut rows = vec![".".repeat(700); 700];
+    rows[0].replace_range(..1, "S");
+    rows[699].replace_range(699.., "G");
+    let folder = Folder::with_level(&format!("(map: {rows:?}, slip: Sideways(0.66), learning: (gamma: 0.999))"));
+    let mut command = folder.command("train level.ron --steps 10 --exact");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut errors, mut told) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    // The speed is told when the training is over. The pause lets the solving begin.
+    errors.read_line(&mut told).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    errors.read_to_string(&mut told).unwrap();
+    child.wait().unwrap();
+    assert_has(&told, "interrupted, so the exact figures are left out");
 }
