@@ -113,3 +113,12 @@ fn levels_with_settings_of_our_own_learn_their_lesson_in_nine_seeds_of_ten() {
         assert!((0..20).filter(learns).count() >= 18, "{name}");
     }
 }
+
+#[test]
+fn every_built_in_level_learns_an_optimal_policy_when_simply_run() {
+    for level in builtin::ALL[1..].iter().map(|it| built_in(it.name)).chain([level(CLASSIC)]) {
+        let mut run = Run::new(world_of(&level), level.settings);
+        run.train(Until::episodes(level.settings.episodes));
+        assert!(solved(&level).is_optimal(run.q().greedy_policy()), "{}", level.name);
+    }
+}
