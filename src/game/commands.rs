@@ -11,8 +11,10 @@ use super::simulation::{Environment, Stats, Tuning};
 use super::stage::Stage;
 use super::timeline::{self, Timeline};
 use super::{Frame, demo, planning};
+use crate::findings::Change;
 use crate::grid::{Action, State};
 use crate::learn::Settings;
+use crate::level::Edit;
 use crate::run::{Breakpoints, Intervention, Run, Target};
 use crate::solve::Method;
 
@@ -45,7 +47,7 @@ pub enum Transport {
     Reset,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Command {
     Transport(Transport),
     Faster,
@@ -58,6 +60,8 @@ pub enum Command {
     Tune(Box<Settings>),
     /// Begin a run with these settings, in the debugger.
     Debug(Box<Settings>),
+    /// Make the change that a finding offers, and run as it was tried.
+    Apply(Change),
     Break(Breakpoints),
     Select(Option<State>),
     /// Play a greedy episode, or stop playing one.
@@ -108,6 +112,7 @@ fn carry_out(world: &mut World, command: Command) {
             world.resource_mut::<Stage>().episodes = settings.episodes;
             begin_again(world, *settings);
         }
+        Command::Apply(change) => apply(world, change),
         Command::Break(breakpoints) => world.resource_mut::<Playback>().breakpoints = breakpoints,
         Command::Select(state) => {
             let cells = world.resource::<Environment>().cells();
@@ -172,6 +177,28 @@ pub(super) fn tune(world: &mut World, settings: Settings) {
     } else if settings != current {
         world.resource_mut::<Playback>().seek = None;
         timeline::retune(world, settings);
+    }
+}
+
+fn apply(world: &mut World, Change { settings, edits }: Change) {
+    let (mode, before) = (*world.resource::<Mode>(), world.resource::<Stage>().in_force(world.resource::<Tuning>()));
+    let after = settings.apply(before);
+    let trains_on = edits.is_empty() && after == Settings { episodes: after.episodes, ..before };
+    editor::change(world, |draft| {
+        draft.end_gesture();
+        edits.into_iter().for_each(|edit| draft.edit(edit));
+        if mode == Mode::Edit {
+            draft.edit(Edit::Settings(Box::new(settings.apply(draft.level().settings))));
+        }
+        draft.end_gesture();
+    });
+    tune(world, after);
+    if mode == Mode::Learn {
+        editor::put_draft_in_play(world);
+        if !trains_on {
+            begin_again(world, after);
+        }
+        world.resource_mut::<Playback>().resume();
     }
 }
 

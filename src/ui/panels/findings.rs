@@ -1,9 +1,10 @@
 //! Findings, pointing at their cells.
 
-use bevy_egui::egui::{Frame, RichText, Ui};
+use bevy_egui::egui::{Button, Frame, RichText, Ui};
 
 use super::Cx;
 use crate::findings::Finding;
+use crate::game::Command;
 use crate::learn::Field;
 use crate::ui::theme::{self, Hue};
 
@@ -27,7 +28,14 @@ pub(super) fn list<'a>(ui: &mut Ui, cx: &mut Cx, findings: impl Iterator<Item = 
             ui.set_width(ui.available_width());
             ui.label(RichText::new(&finding.claim).font(theme::bold(14.0)).color(Hue::Note.on(ui)));
             ui.label(as_on_screen(&finding.evidence));
-            ui.label(as_on_screen(&finding.remedy));
+            for remedy in &finding.remedies {
+                let button = ui.add(Button::new(remedy.change.label()).selected(true).wrap());
+                cx.outbox.extend(button.clicked().then(|| Command::Apply(remedy.change.clone())));
+                ui.label(as_on_screen(&remedy.result));
+            }
+            if !finding.advice.is_empty() {
+                ui.label(as_on_screen(&finding.advice));
+            }
         });
         if index == 0 || card.response.contains_pointer() {
             cx.screen.pointed_at = finding.cells.iter().copied().take(2000).collect();

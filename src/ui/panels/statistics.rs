@@ -63,10 +63,8 @@ fn greedy_policy(ui: &mut Ui, scene: &Scene) {
         Some(Some(it)) if it.grade.may_never_end => {
             (format!("may never end: {}", number(it.grade.value)), Some(Hue::Wrong))
         }
-        Some(Some(it)) if it.grade.matches(best) => {
-            (format!("is optimal: {}", number(it.grade.value)), Some(Hue::Reward))
-        }
-        Some(Some(it)) if number(it.grade.value) == number(best) => ("is all but optimal".into(), None),
+        Some(Some(it)) if it.is_optimal => (format!("is optimal: {}", number(it.grade.value)), Some(Hue::Reward)),
+        Some(Some(it)) if number(it.grade.value) == number(best) => ("is not optimal, but close".into(), None),
         Some(Some(it)) => (format!("is worth {}", number(it.grade.value)), None),
     };
     let line = RichText::new(format!("Greedy policy {verdict}; best possible {}", number(best)));

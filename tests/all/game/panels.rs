@@ -8,7 +8,7 @@ use qgrid::learn::Algorithm;
 use qgrid::level::Edit;
 use qgrid::ui::screen::Screen;
 use qgrid::ui::theme::{self, Hue};
-use qgrid::words::count;
+use qgrid::words::{count, number};
 
 use super::harness::Panels;
 use crate::support::{CHANCY, CLASSIC, assert_has, project_file};
@@ -247,4 +247,34 @@ fn a_click_on_a_curve_goes_to_the_episode_that_its_tooltip_names() {
         panels.settle();
         assert_eq!(panels.game().place().0, named);
     }
+}
+
+#[test]
+fn a_remedy_is_a_button_that_gives_what_its_trial_gave() {
+    let maze = std::fs::read_to_string(project_file("assets/levels/maze.ron")).unwrap();
+    let mut panels = Panels::new(&maze.replace("DynaQ", "DoubleQ"));
+    panels.press("f Space");
+    panels.0.get_by_label_contains("Findings (").click();
+    panels.settle();
+    let scene = panels.game().scene();
+    let (before, remedy) = (
+        scene.truth.assessment().flatten().unwrap().grade.value,
+        scene.truth.findings().next().unwrap().remedies[0].clone(),
+    );
+    panels.click(&remedy.change.label());
+    let after = panels.game().scene().truth.assessment().flatten().unwrap().grade.value;
+    assert!(after > before);
+    assert_has(&remedy.result, &number(after));
+}
+
+#[test]
+fn a_remedy_for_the_level_is_an_edit_that_can_be_undone() {
+    let mut panels = Panels::new(r#"(map: ["S...G"], tiles: {'G': (reward: 1)}, step_reward: -1, bump_reward: 0)"#);
+    panels.press("4");
+    let label =
+        panels.game().scene().editor.preview().unwrap().as_ref().unwrap().findings[0].remedies[0].change.label();
+    panels.click(&label);
+    assert!(!panels.text().contains("never finishes"));
+    panels.press("Ctrl+z");
+    panels.says(&["never finishes"]);
 }
