@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub type State = usize;
 
 /// A place on the map, counted from 0 with row 0 on top.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cell {
     /// Counted from the top.
     pub row: usize,
@@ -23,7 +23,7 @@ impl fmt::Display for Cell {
 }
 
 /// The size of a map, which turns cells into states and back.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     /// The number of rows.
     pub height: usize,

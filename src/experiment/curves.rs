@@ -1,5 +1,7 @@
 //! Mean curves, ready to draw.
 
+use serde::{Deserialize, Serialize};
+
 use super::{EpisodeSummary, Summary};
 
 impl Summary {
@@ -22,7 +24,7 @@ impl Summary {
 }
 
 /// What a curve shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 pub enum Measure {
     /// The plain sum of an episode's rewards.
     #[default]

@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
+use serde::{Deserialize, Serialize};
+
 use super::Finding;
-use crate::learn::{Field, Kind, Overrides, Settings, Value};
+use crate::learn::{Field, Overrides, Settings, Value};
 use crate::level::{Edit, Rules};
 use crate::words::{count, counted};
 
 /// What a remedy changes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     /// The settings to put in force.
     pub settings: Overrides,
@@ -116,11 +118,7 @@ impl Change {
 
     /// What to write in the level's file.
     pub fn file_text(&self) -> String {
-        let written = |&(field, value): &(&Field, Value)| {
-            let names = if let Kind::Name(names) = field.kind { names } else { &[] };
-            let name = names.iter().find(|name| Value::Name(name.1) == value);
-            format!("{}: {}", field.name, name.map_or(value.to_string(), |name| name.0.into()))
-        };
+        let written = |&(field, value): &(&Field, Value)| format!("{}: {}", field.name, field.in_file(value));
         let settings: Vec<String> = self.settings.0.iter().map(written).collect();
         let learning = (!settings.is_empty()).then(|| format!("learning: ({})", settings.join(", ")));
         let rewards = self.rewards().map(|(reward, amount)| match reward {

@@ -55,7 +55,11 @@ fn follow_cell(
     replay.ask(key, Duration::from_millis(100), &waker, || {
         let history = timeline.history.clone();
         move |called_off| {
-            history.values_over_time(state, &mut Budget::unlimited().until(called_off)).unwrap_or_default()
+            let mut samples =
+                history.replay_values(state, &mut Budget::unlimited().until(called_off)).unwrap_or_default();
+            let replayed = samples.last().map_or(0, |sample| sample.0);
+            samples.extend(history.snapshot_values(state).filter(|sample| sample.0 > replayed));
+            samples
         }
     });
     let was_taken = std::mem::replace(is_replay_taken, replay.answer_to(&key).is_some());

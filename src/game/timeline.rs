@@ -48,7 +48,9 @@ impl Timeline {
     }
 
     fn arrived(&mut self, parts: &mut Parts) {
-        self.history.arrive(parts);
+        let mut settings = *parts.settings;
+        self.history.arrive(parts.progress, &mut settings, |settings| Run { settings, ..parts.to_run() });
+        *parts.settings = settings;
         self.grades.sample(parts);
         self.early_curves.sample(parts.progress);
         self.future.take_if(|future| future.moment() <= parts.progress.moment());
@@ -116,7 +118,8 @@ pub(super) fn intervene(world: &mut World, intervention: Intervention) {
 /// Changes the settings from now on.
 pub(super) fn retune(world: &mut World, settings: Settings) {
     with_parts(world, |parts, timeline, _| {
-        let has_branched = timeline.history.retune(parts, settings);
+        let has_branched = timeline.history.retune(parts.progress, settings);
+        *parts.settings = settings;
         timeline.leave_future_behind(has_branched, parts.progress);
     });
 }

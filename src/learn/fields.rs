@@ -1,10 +1,12 @@
 //! One table of the settings, which feeds the file's checks, the flags, the sliders and the reports.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Algorithm, Exploration, MAX_MAGNITUDE, Settings};
 use crate::words::{count, number};
 
 /// The value of one setting.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Value {
     /// A number.
@@ -181,6 +183,17 @@ impl Field {
         Self::ALL.iter().find(|field| field.name == name)
     }
 
+    /// A value of it, as a level file writes it.
+    pub fn in_file(&self, value: Value) -> String {
+        match (self.kind, value) {
+            (Kind::Name(names), Value::Name(flag)) => {
+                names.iter().find(|name| name.1 == flag).map_or(flag, |name| name.0).into()
+            }
+            (_, Value::Automatic) => "None".into(),
+            _ => value.to_string(),
+        }
+    }
+
     /// Its flag, without the leading hyphens.
     pub fn flag(&self) -> String {
         self.name.replace('_', "-")
@@ -207,10 +220,43 @@ impl Field {
 }
 
 /// Settings given by flags, which win over a level's own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Vec<(String, String)>", try_from = "Vec<(String, String)>")]
 pub struct Overrides(pub Vec<(&'static Field, Value)>);
 
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// Names and values, as flags spell the values.
+impl From<Overrides> for Vec<(String, String)> {
+    fn from(overrides: Overrides) -> Self {
+        overrides.0.iter().map(|(field, value)| (field.name.into(), value.to_string())).collect()
+    }
+}
+
+impl TryFrom<Vec<(String, String)>> for Overrides {
+    type Error = String;
+
+    fn try_from(written: Vec<(String, String)>) -> Result<Self, String> {
+        let read = |(name, text): (String, String)| {
+            let field = Field::named(&name).ok_or(format!("there is no setting `{name}`"))?;
+            let is_automatic = field.may_be_automatic() && text == Value::Automatic.to_string();
+            Ok((field, if is_automatic { Value::Automatic } else { field.kind.parse(&text)? }))
+        };
+        written.into_iter().map(read).collect::<Result<_, _>>().map(Self)
+    }
+}
+
 impl Overrides {
+    /// Those that turn the first settings into the second.
+    pub fn between(before: &Settings, after: &Settings) -> Self {
+        let changed = Field::ALL.iter().filter(|field| (field.get)(before) != (field.get)(after));
+        Self(changed.map(|field| (field, (field.get)(after))).collect())
+    }
+
     /// The settings with these in place.
     pub fn apply(&self, mut settings: Settings) -> Settings {
         self.0.iter().for_each(|(field, value)| (field.set)(&mut settings, *value));

@@ -158,6 +158,11 @@ impl Settings {
         (self.algorithm, self.seed, self.initial_q) == (other.algorithm, other.seed, other.initial_q)
     }
 
+    /// Whether the two make the same steps. They may differ in how long they go on.
+    pub fn learns_as(&self, other: &Self) -> bool {
+        *self == Self { episodes: self.episodes, ..*other }
+    }
+
     /// Roughly how many values one step updates.
     pub fn effort(&self) -> u64 {
         match self.algorithm.about().uses {

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Level, MAX_SIDE, Slip, Tile, WALL, format, shape, syntax};
 use crate::grid::{Cell, Size};
 use crate::learn::Settings;
@@ -10,7 +12,7 @@ use crate::learn::Settings;
 const UNDO_BYTES: usize = 128 << 20;
 
 /// One change to a level.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// Puts a character on every cell of the line between two cells.
     Paint(Cell, Cell, char),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::syntax::{self, Item, Node};
 use super::{Level, Tile, format};
-use crate::learn::{Field, Kind, Value};
+use crate::learn::Overrides;
 
 /// The steps from the top of a level to one of its values.
 #[derive(Clone, Copy)]
@@ -47,8 +47,8 @@ pub(super) fn rewrite(level: &Level) -> String {
     for (name, _, new) in fields.iter().filter(|(_, old, new)| old != new) {
         text.set(&[Key::Field(name)], new);
     }
-    for field in Field::ALL.iter().filter(|field| (field.get)(&old.settings) != (field.get)(&level.settings)) {
-        text.set(&[Key::Field("learning"), Key::Field(field.name)], &setting(field, (field.get)(&level.settings)));
+    for (field, value) in Overrides::between(&old.settings, &level.settings).0 {
+        text.set(&[Key::Field("learning"), Key::Field(field.name)], &field.in_file(value));
     }
     for (&symbol, tile) in &after.tiles {
         let path = [Key::Field("tiles"), Key::Tile(symbol)];
@@ -74,16 +74,6 @@ fn properties(tile: &Tile) -> [(&'static str, String); 5] {
         ("wind", variant(tile.wind)),
         ("start", tile.start.to_string()),
     ]
-}
-
-fn setting(field: &Field, value: Value) -> String {
-    match (field.kind, value) {
-        (Kind::Name(names), Value::Name(flag)) => {
-            names.iter().find(|name| name.1 == flag).map_or(flag, |name| name.0).into()
-        }
-        (_, Value::Automatic) => "None".into(),
-        _ => value.to_string(),
-    }
 }
 
 fn ron_text(value: &impl serde::Serialize) -> String {

@@ -11,7 +11,7 @@ use crate::grid::{Action, State};
 pub const WALL: char = '#';
 
 /// The properties of a character on the map. The default is plain floor.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     /// Paid each time the tile acts, in place of the step or bump reward.
     pub reward: Option<f64>,

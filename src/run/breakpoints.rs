@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Journal, Observer, Progress, Taken};
 use crate::grid::{Action, ActionSet, State};
 use crate::learn::{Log, QTable, Update};
@@ -9,7 +11,7 @@ use crate::solve::Solution;
 use crate::world::World;
 
 /// What to stop on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Breakpoints {
     /// The agent comes onto this cell.
     pub enters: Option<State>,

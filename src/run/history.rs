@@ -4,7 +4,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Observer, Parts, Run, Until};
+use serde::{Deserialize, Serialize};
+
+use super::{Observer, Parts, Progress, Run, Until};
 use crate::grid::{Action, State};
 use crate::learn::{Learner, Settings};
 use crate::solve::{Budget, Exhausted};
@@ -24,9 +26,9 @@ pub enum Intervention {
 }
 
 /// A place on the timeline: whichever of the two comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
-    /// See [`Progress::moment`](super::Progress::moment).
+    /// See [`Progress::moment`].
     pub moment: u64,
     /// The close of this many episodes.
     pub episodes: u64,
@@ -43,8 +45,13 @@ impl Target {
         Self { moment: u64::MAX, episodes }
     }
 
+    /// Whichever of the two comes first.
+    pub fn or_sooner(self, other: Self) -> Self {
+        Self { moment: self.moment.min(other.moment), episodes: self.episodes.min(other.episodes) }
+    }
+
     /// Whether a run has got there.
-    pub fn is_reached(self, progress: &super::Progress) -> bool {
+    pub fn is_reached(self, progress: &Progress) -> bool {
         progress.moment() >= self.moment || progress.episodes() >= self.episodes
     }
 }
@@ -55,7 +62,7 @@ struct Snapshot {
     bytes: usize,
 }
 
-/// One timeline of a run.
+/// One timeline of a run. The number of episodes to train for is no part of it.
 #[derive(Clone)]
 pub struct History {
     /// By moment. The first is where the timeline begins, and is never dropped.
@@ -69,9 +76,9 @@ pub struct History {
 }
 
 impl Snapshot {
-    fn new(run: Run) -> Self {
+    fn new(run: Arc<Run>) -> Self {
         let bytes = run.q.bytes() + run.learner.inner().bytes + run.progress.curve().bytes() + size_of::<Run>();
-        Self { run: Arc::new(run), bytes }
+        Self { run, bytes }
     }
 
     fn moment(&self) -> u64 {
@@ -81,7 +88,8 @@ impl Snapshot {
 
 impl History {
     /// A timeline that begins with this state.
-    pub fn new(origin: Run) -> Self {
+    pub fn new(origin: impl Into<Arc<Run>>) -> Self {
+        let origin = origin.into();
         let frontier = origin.progress.moment();
         let settings = [(frontier, (origin.settings, origin.progress.episodes()))].into();
         Self { snapshots: vec![Snapshot::new(origin)], interventions: BTreeMap::new(), settings, frontier }
@@ -115,12 +123,10 @@ impl History {
         branches
     }
 
-    /// Changes the settings from this moment on. Returns whether that left a future behind.
-    pub fn retune(&mut self, parts: &mut Parts, settings: Settings) -> bool {
-        let moment = parts.progress.moment();
-        let branches = self.branch(moment);
-        self.settings.insert(moment, (settings, parts.progress.episodes()));
-        *parts.settings = settings;
+    /// Records that these settings hold from this moment on. Returns whether that left a future behind.
+    pub fn retune(&mut self, progress: &Progress, settings: Settings) -> bool {
+        let branches = self.branch(progress.moment());
+        self.settings.insert(progress.moment(), (settings, progress.episodes()));
         branches
     }
 
@@ -132,31 +138,30 @@ impl History {
     }
 
     /// To be called after each move forward: puts recorded settings in force, and takes a snapshot if one is due.
-    pub fn arrive(&mut self, parts: &mut Parts) {
-        let moment = parts.progress.moment();
+    pub fn arrive(&mut self, progress: &Progress, settings: &mut Settings, copy_run: impl FnOnce(Settings) -> Run) {
+        let moment = progress.moment();
         self.frontier = self.frontier.max(moment);
-        self.put_settings_in_force(parts);
-        if moment >= self.next_snapshot(parts) {
+        *settings = self.settings_at(moment, settings.episodes);
+        if moment >= self.next_snapshot(moment, settings) {
             let place = self.snapshots.partition_point(|snapshot| snapshot.moment() <= moment);
-            self.snapshots.insert(place, Snapshot::new(parts.to_run()));
+            self.snapshots.insert(place, Snapshot::new(Arc::new(copy_run(*settings))));
             self.thin(moment);
         }
     }
 
-    fn put_settings_in_force(&self, parts: &mut Parts) {
-        if let Some((_, (settings, _))) = self.settings.range(..=parts.progress.moment()).next_back() {
-            *parts.settings = *settings;
-        }
+    fn settings_at(&self, moment: u64, episodes: u64) -> Settings {
+        let recorded = self.settings.range(..=moment).next_back().map_or(self.snapshots[0].run.settings, |it| it.1.0);
+        Settings { episodes, ..recorded }
     }
 
     fn latest_snapshot(&self, is_early_enough: impl Fn(&Run) -> bool) -> &Snapshot {
         &self.snapshots[self.snapshots.partition_point(|snapshot| is_early_enough(&snapshot.run)).saturating_sub(1)]
     }
 
-    fn next_snapshot(&self, parts: &Parts) -> u64 {
-        let latest = self.latest_snapshot(|run| run.progress.moment() <= parts.progress.moment());
+    fn next_snapshot(&self, moment: u64, settings: &Settings) -> u64 {
+        let latest = self.latest_snapshot(|run| run.progress.moment() <= moment);
         // A large state is copied less often, so that copying stays a few percent of the work.
-        latest.moment() + 1 + SPACING.max(latest.bytes as u64 / 2) / parts.settings.effort()
+        latest.moment() + 1 + SPACING.max(latest.bytes as u64 / 2) / settings.effort()
     }
 
     fn thin(&mut self, now: u64) {
@@ -176,17 +181,20 @@ impl History {
     pub fn rewind(&self, parts: &mut Parts, target: Target) {
         let snapshot = self.latest_snapshot(|run| !target.is_reached(&run.progress));
         if target.is_reached(parts.progress) || snapshot.moment() > parts.progress.moment() {
+            let settings = self.settings_at(snapshot.moment(), parts.settings.episodes);
             parts.restore(&snapshot.run);
-            self.put_settings_in_force(parts);
+            *parts.settings = settings;
         }
     }
 
     /// Goes forward to the target, doing again what the user did. Returns whether the observer stopped it.
     pub fn advance(&mut self, parts: &mut Parts, target: Target, observer: &mut impl Observer) -> bool {
         while !target.is_reached(parts.progress) {
-            let stretch = Target { moment: target.moment.min(self.next_snapshot(parts)), ..target };
+            let stretch = target.or_sooner(Target::moment(self.next_snapshot(parts.progress.moment(), parts.settings)));
             let stopped = self.replay_to_next_event(parts, stretch, observer);
-            self.arrive(parts);
+            let mut settings = *parts.settings;
+            self.arrive(parts.progress, &mut settings, |settings| Run { settings, ..parts.to_run() });
+            *parts.settings = settings;
             if stopped {
                 return true;
             }
@@ -211,9 +219,18 @@ impl History {
         }
     }
 
-    /// A cell's four values over the timeline: in detail for the first few million updates, and at the
-    /// snapshots after that.
-    pub fn values_over_time(&self, state: State, budget: &mut Budget) -> Result<Vec<(u64, [f64; 4])>, Exhausted> {
+    /// The same timeline with only its first snapshot, which is all that a replay needs.
+    pub fn for_replay(&self) -> Self {
+        Self { snapshots: self.snapshots[..1].to_vec(), ..self.clone() }
+    }
+
+    /// A state's action values at each snapshot, by moment.
+    pub fn snapshot_values(&self, state: State) -> impl Iterator<Item = (u64, [f64; 4])> {
+        self.snapshots.iter().map(move |snapshot| (snapshot.moment(), snapshot.run.q.values(state)))
+    }
+
+    /// A state's action values by moment, in detail, for the first few million updates.
+    pub fn replay_values(&self, state: State, budget: &mut Budget) -> Result<Vec<(u64, [f64; 4])>, Exhausted> {
         let mut run = Run::clone(&self.snapshots[0].run);
         let origin = run.progress.moment();
         let detailed = (self.frontier - origin).min(4 * SPACING / run.settings.effort());
@@ -223,12 +240,10 @@ impl History {
             let elapsed = parts.progress.moment() - origin;
             let stride = (detailed / 500).min(elapsed / 50).max(1);
             budget.spend(stride as usize * 10)?;
-            self.put_settings_in_force(&mut parts);
+            *parts.settings = self.settings_at(parts.progress.moment(), u64::MAX);
             self.replay_to_next_event(&mut parts, Target::moment(origin + detailed.min(elapsed + stride)), &mut ());
             samples.push((parts.progress.moment(), parts.q.values(state)));
         }
-        let later = self.snapshots.iter().filter(|snapshot| snapshot.moment() > origin + detailed);
-        samples.extend(later.map(|snapshot| (snapshot.moment(), snapshot.run.q.values(state))));
         Ok(samples)
     }
 }

@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::bellman::{Bellman, largest, tied_for_best};
 use super::evenly;
 use crate::grid::{ActionSet, State};
@@ -15,7 +17,7 @@ const SETTLED: f64 = 1e-6;
 const MOST_EVALUATION_SWEEPS: u64 = 1000;
 
 /// A way to plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Method {
     /// V(s) ← max Q(s, ·), until nothing changes.
     ValueIteration,

@@ -27,7 +27,8 @@ fn any_mix_of_commands_rewound_and_replayed_gives_the_identical_state() {
                 0 => target = rng.random_range(now.saturating_sub(9)..states.len()),
                 1 => {
                     let settings = Settings { alpha: rng.random(), gamma: rng.random(), ..*run.settings() };
-                    history.retune(&mut run.parts(), settings);
+                    history.retune(run.progress(), settings);
+                    *run.parts().settings = settings;
                     states.truncate(now + 1);
                     (*states[now].parts().settings, target) = (settings, now);
                 }
