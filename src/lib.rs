@@ -69,6 +69,13 @@ pub mod findings;
 
 pub mod export;
 
+#[doc(hidden)]
+pub mod jobs;
+
+#[cfg(feature = "gui")]
+#[doc(hidden)]
+pub mod platform;
+
 #[cfg(feature = "gui")]
 #[doc(hidden)]
 pub mod game;

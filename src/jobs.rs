@@ -1,0 +1,208 @@
+//! Work that is too long for a frame. A job is plain data and so is its answer, so a thread can do it, or a worker
+//! that shares no memory with the window.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use crate::experiment::{Experiment, Measure, Point, Summary, results_table};
+use crate::findings::{self, Finding};
+use crate::grid::{ActionSet, State};
+use crate::learn::{QTable, Settings};
+use crate::level::Rules;
+use crate::run::{History, Progress};
+use crate::solve::{self, Budget, Exhausted, Grade, Solution};
+use crate::world::World;
+
+/// About a second: the most that grading one policy may cost.
+const GRADING: u64 = 1_000_000_000;
+/// A few seconds: the most that assessing a run may cost.
+const ASSESSING: u64 = 4_000_000_000;
+
+pub trait Job: Send + Sync + 'static {
+    type Answer: Send + Sync + 'static;
+    /// What it does, for the message that says that it failed.
+    const DOING: &'static str;
+
+    /// Does the work, unless it is called off.
+    fn run(self, control: &Control) -> Result<Self::Answer, Exhausted>;
+}
+
+/// What a job shares with whoever started it.
+#[derive(Clone, Default)]
+pub struct Control {
+    called_off: Arc<AtomicBool>,
+    done: Arc<AtomicU64>,
+}
+
+impl Control {
+    pub fn call_off(&self) {
+        self.called_off.store(true, Ordering::Relaxed);
+    }
+
+    /// The episodes done, by a job that counts them.
+    pub fn done(&self) -> u64 {
+        self.done.load(Ordering::Relaxed)
+    }
+
+    fn limit(&self, budget: Budget) -> Budget {
+        budget.until(self.called_off.clone())
+    }
+}
+
+/// The exact answer to a level.
+pub struct LevelAnswer {
+    pub solution: Arc<Solution>,
+    /// The best ε-soft policy, for on-policy learning with a constant ε.
+    pub soft: Option<Solution>,
+    pub findings: Vec<Finding>,
+}
+
+pub struct SolveLevel {
+    pub world: Arc<World>,
+    pub settings: Settings,
+    pub soft_epsilon: Option<f64>,
+}
+
+impl Job for SolveLevel {
+    type Answer = LevelAnswer;
+    const DOING: &'static str = "Solving the level";
+
+    fn run(self, control: &Control) -> Result<LevelAnswer, Exhausted> {
+        let (Self { world, settings, soft_epsilon }, budget) = (self, &mut control.limit(Budget::unlimited()));
+        let solution = Arc::new(solve::solve(&world, settings.gamma, budget)?);
+        let soft =
+            soft_epsilon.map(|epsilon| solve::solve_soft(&world, settings.gamma, epsilon, budget)).transpose()?;
+        Ok(LevelAnswer { findings: findings::of_level(&solution, &settings, budget)?, solution, soft })
+    }
+}
+
+/// Solves rules that are being edited, or says what they still lack.
+pub struct SolveDraft {
+    pub rules: Rules,
+    pub settings: Settings,
+}
+
+impl Job for SolveDraft {
+    type Answer = Result<LevelAnswer, String>;
+    const DOING: &'static str = "Solving the edited level";
+
+    fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
+        match World::new(&self.rules) {
+            Ok(world) => {
+                SolveLevel { world: Arc::new(world), settings: self.settings, soft_epsilon: None }.run(control).map(Ok)
+            }
+            Err(flaw) => Ok(Err(flaw.in_editor())),
+        }
+    }
+}
+
+/// How a run stands.
+pub struct Assessment {
+    /// The discount that it is under.
+    pub gamma: f64,
+    pub grade: Grade,
+    pub is_optimal: bool,
+    pub findings: Vec<Finding>,
+}
+
+pub struct AssessRun {
+    pub solution: Arc<Solution>,
+    pub settings: Settings,
+    pub q: QTable,
+    pub progress: Progress,
+}
+
+impl Job for AssessRun {
+    /// `None` if it is too much work.
+    type Answer = Option<Assessment>;
+    const DOING: &'static str = "Examining the run";
+
+    fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
+        let (Self { solution, settings, q, progress }, budget) = (self, &mut control.limit(Budget::of(ASSESSING)));
+        let grade = solve::grade(solution.values.world(), settings.gamma, q.greedy_policy(), budget);
+        Ok(grade.ok().map(|grade| Assessment {
+            gamma: settings.gamma,
+            grade,
+            is_optimal: solution.is_optimal(q.greedy_policy()),
+            findings: findings::of_run(&solution, &settings, &q, &progress, grade, budget).unwrap_or_default(),
+        }))
+    }
+}
+
+pub struct GradePolicies {
+    pub world: Arc<World>,
+    pub gamma: f64,
+    /// Each with the episode that it is from.
+    pub policies: Vec<(u64, Arc<[ActionSet]>)>,
+}
+
+impl Job for GradePolicies {
+    /// Each episode, and its grade unless that is too much work.
+    type Answer = Vec<(u64, Option<Grade>)>;
+    const DOING: &'static str = "Grading the greedy policy";
+
+    fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
+        let grade =
+            |policy| solve::grade(&self.world, self.gamma, policy, &mut control.limit(Budget::of(GRADING))).ok();
+        Ok(self.policies.iter().map(|(episode, policy)| (*episode, grade(policy))).collect())
+    }
+}
+
+/// Replays the beginning of a run, for one state's values by moment.
+pub struct ReplayState {
+    pub history: History,
+    pub state: State,
+}
+
+impl Job for ReplayState {
+    type Answer = Vec<(u64, [f64; 4])>;
+    const DOING: &'static str = "Replaying the run";
+
+    fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
+        self.history.replay_values(self.state, &mut control.limit(Budget::unlimited()))
+    }
+}
+
+/// What came of an experiment, ready to show.
+pub struct Results {
+    pub summaries: Vec<Summary>,
+    returns: Measured,
+    lengths: Measured,
+}
+
+/// The curves and the table of one measure.
+pub struct Measured {
+    pub curves: Vec<Vec<Point>>,
+    pub table: Vec<Vec<String>>,
+}
+
+impl Results {
+    pub fn of(&self, measure: Measure) -> &Measured {
+        if measure == Measure::Return { &self.returns } else { &self.lengths }
+    }
+}
+
+pub struct RunExperiment {
+    pub experiment: Experiment,
+    /// The states of its world, which decide what grading a run may cost.
+    pub states: usize,
+}
+
+impl Job for RunExperiment {
+    type Answer = Results;
+    const DOING: &'static str = "The comparison";
+
+    fn run(self, control: &Control) -> Result<Results, Exhausted> {
+        let grading = control.limit(Budget::standard(self.states).divided_by(10));
+        let go_on = |episodes| {
+            control.done.fetch_add(episodes, Ordering::Relaxed);
+            !control.called_off.load(Ordering::Relaxed)
+        };
+        let summaries = self.experiment.run(&grading, &go_on).ok_or(Exhausted)?;
+        let [returns, lengths] = [Measure::Return, Measure::Length].map(|measure| Measured {
+            curves: summaries.iter().map(|summary| summary.curve(measure, 500)).collect(),
+            table: results_table(&summaries, measure),
+        });
+        Ok(Results { summaries, returns, lengths })
+    }
+}
