@@ -9,17 +9,22 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy_egui::egui;
-use qgrid::game::commands::Transport;
-use qgrid::game::documents::{FileCommand, Reply};
+use qgrid::game::Command;
+use qgrid::game::advance::Throughput;
+use qgrid::game::comparison::{Comparison, Design};
+use qgrid::game::documents::requests::{Departure, FileCommand, Reply};
 use qgrid::game::editor::EditCommand;
-use qgrid::game::lab::Design;
-use qgrid::game::task::Waker;
-use qgrid::game::{self, Command, Inbox, Launch, Mode, Opened};
+use qgrid::game::level::OpenLevel;
+use qgrid::game::playback::Transport;
+use qgrid::game::simulation::state::Statistics;
+use qgrid::game::speed::{Speed, SpeedCommand};
+use qgrid::game::tabs::{Panel, Tab};
+use qgrid::game::view::{View, ViewCommand};
 use qgrid::grid::Cell;
 use qgrid::learn::Algorithm;
-use qgrid::level::{Edit, Source};
-use qgrid::ui::scene::Scene;
-use qgrid::ui::screen::{Screen, Tab, View};
+use qgrid::level::Edit;
+use qgrid::platform::{FrameBudget, Waker, Workers, files};
+use qgrid::ui::screen::Screen;
 
 use crate::field_text;
 
@@ -43,7 +48,7 @@ struct Script {
 }
 
 fn send(world: &mut World, commands: impl IntoIterator<Item = Command>) {
-    world.resource_mut::<Inbox>().extend(commands);
+    world.write_message_batch(commands);
 }
 
 fn once(commands: Vec<Command>) -> Action {
@@ -58,11 +63,10 @@ fn pan_and_zoom(world: &mut World, frame: usize) {
 }
 
 fn every_view_and_tab(world: &mut World, frame: usize) {
-    let mut screen = world.resource_mut::<Screen>();
-    screen.viewport.fit();
-    screen.view = [View::Learned, View::Values, View::Exact, View::Error, View::Visits][frame / 6 % 5];
-    screen.tab = [Tab::Run, Tab::Table, Tab::Cell, Tab::Stops, Tab::Settings, Tab::Findings][frame / 5 % 6];
-    screen.wants_frame = true;
+    let view = [View::Learned, View::Values, View::Exact, View::Error, View::Visits][frame / 6 % 5];
+    let panel = [Panel::Run, Panel::Table, Panel::Cell, Panel::Stops, Panel::Settings, Panel::Findings][frame / 5 % 6];
+    send(world, [Command::View(ViewCommand::Fit), Command::View(ViewCommand::Show(view)), Command::ShowPanel(panel)]);
+    world.resource_mut::<Screen>().wants_frame = true;
 }
 
 fn paint(world: &mut World, frame: usize) {
@@ -86,10 +90,12 @@ fn acts(folder: &Path, side: usize, slip: f64) -> VecDeque<Act> {
     let mut add =
         |name: &str, seconds: Option<f64>, action: Action| acts.push_back(Act { name: name.into(), seconds, action });
     let open = |path| {
-        let leave = [FileCommand::Open(path), FileCommand::Answer(Reply::DiscardEdits)].map(Command::File);
-        once([leave.to_vec(), vec![Command::Switch(Mode::Learn)]].concat())
+        let leave =
+            [FileCommand::Leave(Departure::Open(path)), FileCommand::Answer(Reply::DiscardEdits)].map(Command::File);
+        once([leave.to_vec(), vec![Command::Switch(Tab::Learn)]].concat())
     };
-    let (run_or_pause, full_speed) = (Command::Transport(Transport::RunOrPause), Command::FullSpeed);
+    let (run_or_pause, full_speed) =
+        (Command::Transport(Transport::RunOrPause), Command::Speed(SpeedCommand::ToggleFull));
     add(&format!("{side} × {side}, slip {slip}: first frame"), Some(0.0), once(vec![]));
     add("  solved", None, once(vec![]));
     add("  15 steps a second", Some(3.0), once(vec![run_or_pause.clone()]));
@@ -101,15 +107,16 @@ fn acts(folder: &Path, side: usize, slip: f64) -> VecDeque<Act> {
     add("  paused", Some(20.0), once(vec![]));
     for side in [30, 300] {
         add(&format!("{side} × {side}, slip 0.2: opened and solved"), None, open(write(folder, side, 0.2)));
-        add("  editor", None, once(vec![Command::Switch(Mode::Edit)]));
+        add("  editor", None, once(vec![Command::Switch(Tab::Edit)]));
         add("  painting", Some(3.0), Box::new(paint));
     }
     add("cliff: opened and solved", None, open("cliff".into()));
-    add("  Compare tab", None, once(vec![Command::Switch(Mode::Compare)]));
+    add("  Compare tab", None, once(vec![Command::Switch(Tab::Compare)]));
     let algorithms = vec![Algorithm::QLearning, Algorithm::Sarsa, Algorithm::ExpectedSarsa];
     let change = move |world: &mut World, _| {
-        let design = Design { algorithms: algorithms.clone(), ..Scene::new(world).lab.design.clone().unwrap() };
-        send(world, [Command::Design(Box::new(design))]);
+        let design =
+            Design { algorithms: algorithms.clone(), ..world.resource::<Comparison>().design.clone().unwrap() };
+        send(world, [Command::Design(design)]);
     };
     add("  from a change to 3 × 100 new runs", None, Box::new(change));
     acts
@@ -118,8 +125,8 @@ fn acts(folder: &Path, side: usize, slip: f64) -> VecDeque<Act> {
 pub fn run() {
     let (folder, side, slip) = (tempfile::tempdir().unwrap(), setting("SIDE", 5.0) as usize, setting("SLIP", 0.0));
     let (file, now) = (write(folder.path(), side, slip), Instant::now());
-    let opened = Opened::level(Source::File(file)).unwrap();
-    let mut app = qgrid::ui::app(Launch { opened, overrides: default(), paused: true, recovery_folder: None }).unwrap();
+    let level = OpenLevel::of(files::open(&file).unwrap(), &file, default()).unwrap();
+    let mut app = qgrid::ui::app(level, true, None).unwrap();
     app.insert_resource(Script {
         acts: acts(folder.path(), side, slip),
         frame_began: now,
@@ -134,9 +141,8 @@ fn begin_frame(world: &mut World) {
     world.resource_scope(|world, script: Mut<Script>| {
         let Script { acts, frame_began, own_times, .. } = script.into_inner();
         // Drawing in software takes every core. Waiting for it keeps that out of the frame's own time.
-        let playback = Scene::new(world).playback;
-        if playback.is_drawing_slow
-            && !playback.is_full_speed
+        if *world.resource::<FrameBudget>() == FrameBudget::SOFTWARE_DRAWING
+            && !world.resource::<Speed>().is_full
             && acts.front().is_some_and(|act| act.seconds > Some(0.0))
         {
             std::thread::sleep(Duration::from_millis(60));
@@ -148,7 +154,7 @@ fn begin_frame(world: &mut World) {
             let waker = world.resource::<Waker>().clone();
             std::thread::spawn(move || {
                 std::thread::sleep(Duration::from_secs_f64(seconds));
-                waker.0();
+                waker.wake();
             });
         }
     });
@@ -157,14 +163,14 @@ fn begin_frame(world: &mut World) {
 fn end_frame(world: &mut World) {
     world.resource_scope(|world, script: Mut<Script>| {
         let Script { acts, frame_began, began, own_times } = script.into_inner();
-        let (scene, seconds) = (Scene::new(world), began.0.elapsed().as_secs_f64());
-        own_times.push(frame_began.elapsed().saturating_sub(scene.playback.busy));
-        let is_over = |act: &mut Act| act.seconds.map_or(!game::is_working(world), |lasts| seconds >= lasts);
+        let (steps, seconds) = (world.resource::<Statistics>().steps(), began.0.elapsed().as_secs_f64());
+        own_times.push(frame_began.elapsed().saturating_sub(world.resource::<Throughput>().busy));
+        let is_over = |act: &mut Act| act.seconds.map_or(!world.resource::<Workers>().are_busy(), |lasts| seconds >= lasts);
         let Some(act) = acts.pop_front_if(is_over) else { return };
 
         own_times.sort();
         let [median, late] = [50, 95].map(|percent| own_times[own_times.len() * percent / 100]);
-        let speed = scene.progress.steps().saturating_sub(began.1) as f64 / seconds / 1e6;
+        let speed = steps.saturating_sub(began.1) as f64 / seconds / 1e6;
         let load = 100.0 * (processor_seconds() - began.2) / seconds;
         println!(
             "  {:44} {seconds:6.3} s, {:5} frames, own time {median:7.1?} (95%: {late:7.1?}), {speed:5.1} M steps/s, {load:5.1}% of a core, peak {} MB",
@@ -172,9 +178,9 @@ fn end_frame(world: &mut World) {
             own_times.len(),
             peak_megabytes().unwrap_or(0)
         );
-        *began = (Instant::now(), scene.progress.steps(), processor_seconds());
+        *began = (Instant::now(), steps, processor_seconds());
         own_times.clear();
-        world.resource::<Waker>().0();
+        world.resource::<Waker>().wake();
         if acts.is_empty() {
             world.write_message(AppExit::Success);
         }

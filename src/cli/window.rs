@@ -45,22 +45,20 @@ impl Window {
     /// Runs the window until it is closed, or says why there can be none.
     #[cfg(feature = "gui")]
     fn open(&self) -> Result<Option<String>, Failure> {
-        use crate::game::{Launch, Opened};
+        use crate::game::level::OpenLevel;
         use crate::level::Source;
+        use crate::platform::files::{self, Contents};
         use crate::ui::{self, WindowError};
 
-        let overrides = self.learning.overrides();
-        let opened = match &self.resume {
-            None => Opened::level(Source::find(&self.level)?)?,
-            Some(path) => {
-                let mut opened = Opened::saved_run(path)?;
-                opened.run.iter_mut().try_for_each(|run| run.resume_with(&overrides)).map_err(Failure::Usage)?;
-                opened
-            }
+        let contents = match &self.resume {
+            None => files::open_level(Source::find(&self.level)?)?,
+            Some(path) => saved::open(path).map(|(level, run)| Contents::SavedRun(level, Box::new(run)))?,
         };
-        let [screenshot] = terminal::outputs([&self.screenshot], opened.file())?;
-        let recovery_folder = ui::own_folder().map(|folder| folder.join("recovery")).filter(|_| screenshot.is_none());
-        match ui::run(Launch { opened, overrides, paused: self.paused, recovery_folder }, screenshot) {
+        let path = self.resume.as_ref().unwrap_or(&self.level);
+        let level = OpenLevel::of(contents, path, self.learning.overrides()).map_err(Failure::Usage)?;
+        let [screenshot] =
+            terminal::outputs([&self.screenshot], level.origin.level_file().or(level.origin.saved_run()))?;
+        match ui::run(level, self.paused, screenshot) {
             Ok(()) => Ok(None),
             Err(WindowError::Unavailable(obstacle)) => Ok(Some(obstacle)),
             Err(WindowError::Failed(cause)) => Err(Failure::Work(cause)),

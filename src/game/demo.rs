@@ -1,21 +1,32 @@
-//! "Show what it learned": one greedy episode, with dice of its own, that leaves the run as it was.
+//! "Show what it learned": one greedy episode, with a generator of its own, that leaves the run as it was.
 
 use bevy::prelude::*;
 use rand::SeedableRng;
 
-use super::playback;
-use super::simulation::{Environment, Stats, Table, Tuning};
+use super::frame::Frame;
+use super::playback::{Pause, Playback, SetPause, Transport};
+use super::simulation::state::{Environment, Hyperparameters, QTable, RunBegan, Statistics};
+use super::speed::{Speed, StepTimer};
+use super::tabs::Tab;
 use crate::grid::State;
 use crate::learn::Explorer;
 use crate::random::Generator;
 use crate::run::step::{self, Move};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Demo>();
+    app.init_resource::<Demo>()
+        .add_observer(toggle.run_if(in_state(Tab::Learn)))
+        .add_observer(stop::<Transport>)
+        .add_observer(stop::<RunBegan>)
+        .add_systems(OnExit(Tab::Learn), |mut demo: ResMut<Demo>| demo.0 = None)
+        .add_systems(Update, play.in_set(Frame::Play));
 }
 
-#[derive(Resource, Default)]
-pub struct Demo(pub Option<GreedyEpisode>);
+/// Faster than this, a greedy episode would be over before it was seen.
+const MOST_STEPS_A_SECOND: u32 = 8;
+
+#[derive(Resource, Default, Deref)]
+pub struct Demo(Option<GreedyEpisode>);
 
 pub struct GreedyEpisode {
     pub at: State,
@@ -24,7 +35,12 @@ pub struct GreedyEpisode {
     pub total_reward: f64,
     pub is_over: bool,
     rng: Generator,
+    timer: StepTimer,
 }
+
+/// Plays a greedy episode, or stops playing one.
+#[derive(Event)]
+pub(super) struct ShowLearned;
 
 impl Demo {
     pub fn is_playing(&self) -> bool {
@@ -32,39 +48,50 @@ impl Demo {
     }
 }
 
-pub(super) fn toggle(world: &mut World) {
-    if world.resource::<Demo>().is_playing() {
-        return stop(world);
+fn toggle(
+    _: On<ShowLearned>,
+    mut demo: ResMut<Demo>,
+    playback: Res<Playback>,
+    environment: Res<Environment>,
+    hyperparameters: Res<Hyperparameters>,
+    statistics: Res<Statistics>,
+    mut commands: Commands,
+) {
+    let earlier = demo.0.take();
+    if earlier.as_ref().is_some_and(|episode| !episode.is_over) {
+        return;
     }
-    if world.resource::<playback::Playback>().is_running() {
-        playback::pause(world);
+    if playback.is_running() {
+        commands.trigger(SetPause(Some(Pause::Chosen)));
     }
-    // Showing it again goes on with the same dice, so that a slippery world shows another episode.
-    let earlier = world.resource_mut::<Demo>().0.take().map(|episode| episode.rng);
-    let mut rng = earlier.unwrap_or_else(|| {
-        Generator::seed_from_u64(world.resource::<Tuning>().seed ^ !world.resource::<Stats>().moment())
-    });
-    let at = world.resource::<Environment>().start(&mut rng);
-    world.resource_mut::<Demo>().0 =
-        Some(GreedyEpisode { at, last_move: None, steps: 0, total_reward: 0.0, is_over: false, rng });
+    // Showing it again goes on with the same generator, so that a slippery world shows another episode.
+    let mut rng =
+        earlier.map_or_else(|| Generator::seed_from_u64(hyperparameters.seed ^ !statistics.moment()), |it| it.rng);
+    let (at, mut timer) = (environment.start(&mut rng), StepTimer::default());
+    timer.delay(1);
+    demo.0 = Some(GreedyEpisode { at, last_move: None, steps: 0, total_reward: 0.0, is_over: false, rng, timer });
 }
 
-pub(super) fn stop(world: &mut World) {
-    world.resource_mut::<Demo>().0 = None;
+fn stop<E: Event>(_: On<E>, mut demo: ResMut<Demo>) {
+    demo.0 = None;
 }
 
-/// Takes one greedy step. Returns whether there are more to take.
-pub(super) fn step(world: &mut World) -> bool {
-    world.resource_scope(|world, mut demo: Mut<Demo>| {
-        let Some(episode) = demo.0.as_mut().filter(|episode| !episode.is_over) else { return false };
-        let grid = world.resource::<Environment>();
-        let choice = Explorer::epsilon_greedy(0.0).choose(world.resource::<Table>(), episode.at, &mut episode.rng);
-        let made = step::act(grid, &mut episode.at, choice, &mut episode.rng);
+fn play(
+    mut demo: ResMut<Demo>,
+    environment: Res<Environment>,
+    q: Res<QTable>,
+    hyperparameters: Res<Hyperparameters>,
+    speed: Res<Speed>,
+    time: Res<Time>,
+) {
+    let Some(episode) = demo.0.as_mut().filter(|episode| !episode.is_over) else { return };
+    episode.timer.tick(time.delta(), speed.steps_a_second().min(MOST_STEPS_A_SECOND));
+    if episode.timer.take_step() {
+        let choice = Explorer::epsilon_greedy(0.0).choose(&q, episode.at, &mut episode.rng);
+        let made = step::act(&environment, &mut episode.at, choice, &mut episode.rng);
         episode.last_move = Some(made);
         episode.steps += 1;
         episode.total_reward += made.outcome.reward;
-        episode.is_over =
-            made.outcome.link.ends() || episode.steps >= world.resource::<Tuning>().step_limit(grid.cells());
-        !episode.is_over
-    })
+        episode.is_over = made.outcome.link.ends() || episode.steps >= hyperparameters.step_limit(environment.cells());
+    }
 }

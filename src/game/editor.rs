@@ -1,112 +1,130 @@
-//! The level editor's state: the draft, and its exact policy as it is painted.
+//! The level editor's draft, and its exact policy as it is painted.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::simulation::Tuning;
-use super::stage::{self, Stage};
-use super::task::{Latest, Waker};
-use super::truth::Answer;
-use super::{Frame, Mode, commands};
-use crate::findings;
-use crate::learn::Settings;
-use crate::level::{Draft, Edit, Flaw, Level};
-use crate::solve::{self, Budget};
-use crate::world::World as Grid;
+use super::background::{Background, JobSlot};
+use super::frame::Frame;
+use super::level::{AdoptLevel, LevelInPlay, OpenLevel};
+use super::simulation::state::Hyperparameters;
+use super::simulation::tuning::Tune;
+use super::tabs::Tab;
+use crate::jobs::{LevelAnswer, SolveDraft};
+use crate::learn::{Overrides, Settings};
+use crate::level::{Draft, Edit};
+use crate::world::World;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_editing = resource_equals(Mode::Edit);
-    app.init_resource::<Editor>().add_systems(Update, preview.run_if(is_editing).in_set(Frame::Background));
+    app.init_resource::<Preview>()
+        .insert_resource(PreviewJob(JobSlot::with_patience(500)))
+        .add_observer(begin_draft)
+        .add_observer(follow_file)
+        .add_observer(edit.run_if(in_state(Tab::Edit)))
+        .add_observer(change_draft)
+        .add_observer(play_draft)
+        .add_systems(OnExit(Tab::Edit), (forget_preview, |mut commands: Commands| commands.trigger(PlayDraft)))
+        .add_systems(Update, preview.run_if(in_state(Tab::Edit)).in_set(Frame::Solve));
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Resource, Deref)]
+pub struct Editor(Draft);
+
+/// The draft's exact answer, or what it lacks to be a level. It may be a few strokes old.
+#[derive(Resource, Default, Deref)]
+pub struct Preview(Option<Result<LevelAnswer, String>>);
+
+#[derive(Resource)]
+struct PreviewJob(JobSlot<SolveDraft, Settings>);
+
+/// What the user does in the editor.
+#[derive(Event, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EditCommand {
     Make(Edit),
+    /// The edits since the last of these are undone together.
     EndGesture,
     Undo,
     Redo,
 }
 
-#[derive(Resource, Default)]
-pub struct Editor {
-    draft: Option<Draft>,
-    /// Changes with each edit.
-    pub version: u64,
-    /// By version and settings: the draft's exact answer, or what it lacks. `None` was called off.
-    preview: Latest<(u64, Settings), Option<Result<Answer, Flaw>>>,
-}
-
-impl Editor {
-    pub fn draft(&self) -> &Draft {
-        self.draft.as_ref().expect("a level is always open")
-    }
-
-    /// The latest preview, which may be a few strokes old.
-    pub fn preview(&self) -> Option<&Result<Answer, Flaw>> {
-        self.preview.latest()?.1.as_ref()
-    }
-
-    pub(super) fn start_from(&mut self, level: &Level) {
-        *self = Self { draft: Some(Draft::new(level.clone())), version: self.version + 1, preview: default() };
-    }
-
-    pub(super) fn is_working(&self) -> bool {
-        self.preview.is_working()
-    }
-}
-
-pub(super) fn carry_out(world: &mut World, command: EditCommand) {
-    if *world.resource::<Mode>() != Mode::Edit {
-        return;
-    }
-    match command {
-        EditCommand::EndGesture => world.resource_mut::<Editor>().draft.iter_mut().for_each(Draft::end_gesture),
-        EditCommand::Make(edit) => change(world, |draft| draft.edit(edit)),
-        EditCommand::Undo => change(world, Draft::undo),
-        EditCommand::Redo => change(world, Draft::redo),
-    }
-}
-
-/// Changes the draft. A setting that changes with it is put in force at once, so that every tab has the same one.
-pub(super) fn change(world: &mut World, change: impl FnOnce(&mut Draft)) {
-    let Editor { draft: Some(draft), version, .. } = world.resource_mut::<Editor>().into_inner() else { return };
-    let before = draft.level().settings;
-    change(draft);
-    *version += 1;
-    let after = draft.level().settings;
-    let in_force = world.resource::<Stage>().in_force(world.resource::<Tuning>());
-    commands::tune(world, stage::changed_alike(in_force, &before, &after));
+/// Changes the draft, from any tab.
+#[derive(Event)]
+pub(super) enum ChangeDraft {
+    By(EditCommand),
+    /// Makes these edits, as one gesture.
+    ByAll(Vec<Edit>),
+    To(Box<Draft>),
 }
 
 /// Makes the draft the level that is learned, saved or not. A half-made one stays in the editor.
-pub(super) fn put_draft_in_play(world: &mut World) {
-    let mut editor = world.resource_mut::<Editor>();
-    editor.preview = default();
-    let level = editor.draft().level().clone();
-    if level != world.resource::<Stage>().level
-        && let Ok(grid) = Grid::new(&level.rules)
-    {
-        // Its settings were put in force as they were edited, and others may have been chosen since.
-        world.resource_mut::<Stage>().level.settings = level.settings;
-        stage::adopt(world, level, Arc::new(grid));
+#[derive(Event)]
+pub(super) struct PlayDraft;
+
+fn begin_draft(open: On<OpenLevel>, mut commands: Commands) {
+    commands.insert_resource(Editor(Draft::new(open.level.clone())));
+    commands.run_system_cached(forget_preview);
+}
+
+fn follow_file(adopt: On<AdoptLevel>, mut editor: ResMut<Editor>) {
+    if !adopt.is_from_editor {
+        editor.0 = Draft::new(adopt.level.clone());
     }
 }
 
-fn preview(editor: ResMut<Editor>, stage: Res<Stage>, tuning: Res<Tuning>, waker: Res<Waker>) {
-    let Editor { draft: Some(draft), version, preview } = editor.into_inner() else { return };
-    let settings = stage.in_force(&tuning);
-    preview.ask((*version, settings), Duration::from_millis(500), &waker, || {
-        let rules = draft.level().rules.clone();
-        move |called_off| {
-            let grid = match Grid::new(&rules) {
-                Ok(grid) => Arc::new(grid),
-                Err(flaw) => return Some(Err(flaw)),
-            };
-            let budget = &mut Budget::unlimited().until(called_off);
-            let solution = Arc::new(solve::solve(&grid, settings.gamma, budget).ok()?);
-            Some(Ok(Answer { findings: findings::of_level(&solution, &settings, budget).ok()?, solution, soft: None }))
+fn edit(command: On<EditCommand>, mut commands: Commands) {
+    commands.trigger(ChangeDraft::By(command.clone()));
+}
+
+/// A setting that changes with the draft is put in force at once, so that every tab has the same one.
+fn change_draft(
+    change: On<ChangeDraft>,
+    mut editor: ResMut<Editor>,
+    hyperparameters: Res<Hyperparameters>,
+    mut commands: Commands,
+) {
+    let before = editor.level().settings;
+    match &*change {
+        ChangeDraft::By(EditCommand::EndGesture) => editor.bypass_change_detection().0.end_gesture(),
+        ChangeDraft::By(EditCommand::Make(edit)) => editor.0.edit(edit.clone()),
+        ChangeDraft::By(EditCommand::Undo) => editor.0.undo(),
+        ChangeDraft::By(EditCommand::Redo) => editor.0.redo(),
+        ChangeDraft::ByAll(edits) => {
+            editor.0.end_gesture();
+            edits.iter().for_each(|edit| editor.0.edit(edit.clone()));
+            editor.0.end_gesture();
         }
-    });
+        ChangeDraft::To(draft) => editor.0 = Draft::clone(draft),
+    }
+    commands.trigger(Tune(Overrides::between(&before, &editor.level().settings).apply(**hyperparameters)));
+}
+
+fn play_draft(_: On<PlayDraft>, editor: Res<Editor>, in_play: Res<LevelInPlay>, mut commands: Commands) {
+    if *editor.level() != **in_play
+        && let Ok(world) = World::new(&editor.level().rules)
+    {
+        commands.trigger(AdoptLevel { level: editor.level().clone(), world: Arc::new(world), is_from_editor: true });
+    }
+}
+
+fn forget_preview(mut preview: ResMut<Preview>, mut job: ResMut<PreviewJob>) {
+    preview.0 = None;
+    job.0.cancel();
+}
+
+fn preview(
+    mut preview: ResMut<Preview>,
+    mut job: ResMut<PreviewJob>,
+    editor: Res<Editor>,
+    hyperparameters: Res<Hyperparameters>,
+    mut background: Background,
+) {
+    if let Some(answer) = job.0.collect(&mut background) {
+        preview.0 = Some(answer);
+    }
+    if editor.is_changed() {
+        job.0.outdate();
+    }
+    let settings = **hyperparameters;
+    job.0.ask(settings, &background, || SolveDraft { rules: editor.level().rules.clone(), settings });
 }

@@ -2,24 +2,12 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
-
-use super::Frame;
-use super::playback::Playback;
-use super::simulation::Tuning;
-use super::task::{Rest, Task, Waker};
-use super::timeline::Timeline;
+use super::background::{Background, JobSlot};
 use crate::grid::ActionSet;
-use crate::run::Parts;
-use crate::solve::{self, Budget, Grade};
+use crate::jobs::GradePolicies;
+use crate::solve::Grade;
 use crate::world::World;
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, grade_samples.in_set(Frame::Grade));
-}
-
-/// About a second: the most that one sample may cost.
-const GRADING: u64 = 1_000_000_000;
 /// The states of all the policies that are kept, and of those that are graded in one job.
 const KEPT_STATES: usize = 2_000_000;
 const STATES_IN_JOB: usize = 200_000;
@@ -32,9 +20,6 @@ struct Sample {
     grade: Option<Grade>,
 }
 
-/// An episode, and its grade unless that was too much work.
-type Graded = (u64, Option<Grade>);
-
 /// The greedy policy's value at some episodes: each one at first, then fewer as the run grows.
 pub struct Grades {
     world: Arc<World>,
@@ -43,13 +28,12 @@ pub struct Grades {
     /// Doubles whenever every second sample has to go.
     spacing: u64,
     next_episode: u64,
-    task: Option<Task<Vec<Graded>>>,
-    rest: Rest,
+    job: JobSlot<GradePolicies>,
 }
 
 impl Grades {
     pub(super) fn new(world: Arc<World>) -> Self {
-        Self { world, gamma: 0.0, samples: Vec::new(), spacing: 1, next_episode: 0, task: None, rest: default() }
+        Self { world, gamma: 0.0, samples: Vec::new(), spacing: 1, next_episode: 0, job: JobSlot::with_patience(0) }
     }
 
     /// The grades by episode that are ready under this discount.
@@ -58,70 +42,60 @@ impl Grades {
         samples.iter().filter_map(|sample| Some((sample.episode, sample.grade?)))
     }
 
-    pub(super) fn is_working(&self) -> bool {
-        self.task.is_some()
-    }
-
     pub(super) fn next_episode(&self) -> u64 {
         self.next_episode
     }
 
     /// Keeps a copy of the greedy policy, if one is due.
-    pub(super) fn sample(&mut self, parts: &Parts) {
-        let episode = parts.progress.episodes();
+    pub(super) fn sample(&mut self, episode: u64, policy: &[ActionSet]) {
         if episode < self.next_episode {
             return;
         }
-        if self.samples.len() >= (KEPT_STATES / parts.q.states()).max(8) {
+        if self.samples.len() >= (KEPT_STATES / policy.len()).max(8) {
             self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
             self.spacing *= 2;
         }
         self.next_episode = episode.saturating_add(self.spacing.saturating_mul(1 + episode / 50));
-        self.samples.push(Sample { episode, policy: parts.q.greedy_policy().into(), grade: None });
+        self.samples.push(Sample { episode, policy: policy.into(), grade: None });
     }
 
     /// Forgets what came after an episode, and returns the grades as they were.
     pub(super) fn branch_at(&mut self, episode: u64) -> Self {
         let whole = Self { gamma: self.gamma, samples: self.samples.clone(), ..Self::new(self.world.clone()) };
         self.samples.retain(|sample| sample.episode <= episode);
-        (self.task, self.next_episode) = (None, episode + 1);
+        self.next_episode = episode + 1;
+        self.job.cancel();
         whole
     }
 
     /// Takes in finished grades, and starts on more. While a run goes on, it rests between jobs.
-    fn work(&mut self, gamma: f64, is_running: bool, waker: &Waker) {
+    pub(super) fn work(&mut self, gamma: f64, is_running: bool, background: &mut Background) {
         if std::mem::replace(&mut self.gamma, gamma) != gamma {
             self.samples.iter_mut().for_each(|sample| sample.grade = None);
-            self.task = None;
+            self.job.cancel();
         }
-        for (episode, grade) in Task::collect(&mut self.task).into_iter().flatten() {
-            match (self.samples.binary_search_by_key(&episode, |sample| sample.episode), grade) {
-                (Ok(index), Some(_)) => self.samples[index].grade = grade,
-                // It was too much work.
-                (Ok(index), None) => drop(self.samples.remove(index)),
-                (Err(_), _) => {}
-            }
+        if let Some(grades) = self.job.collect(background) {
+            grades.into_iter().for_each(|(episode, grade)| self.take_in(episode, grade));
+            self.job.outdate();
         }
-        let has_rested = self.rest.is_over(self.task.is_some());
         let waiting = || self.samples.iter().filter(|sample| sample.grade.is_none());
-        if self.task.is_some() || (is_running && !has_rested) || waiting().next().is_none() {
+        if (is_running && !self.job.has_rested()) || waiting().next().is_none() {
             return;
         }
-        // A job's samples are spread over the run, so that the whole curve takes shape at once.
-        let jobs = (waiting().count() * self.world.cells()).div_ceil(STATES_IN_JOB);
-        let (world, samples) = (self.world.clone(), Vec::from_iter(waiting().step_by(jobs).cloned()));
-        self.rest.begin_work();
-        self.task = Some(Task::spawn(waker, move |called_off| {
-            let budget = Budget::of(GRADING).until(called_off);
-            let grade = |it: Sample| (it.episode, solve::grade(&world, gamma, &it.policy, &mut budget.clone()).ok());
-            samples.into_iter().map(grade).collect()
-        }));
+        self.job.ask((), background, || {
+            // A job's samples are spread over the run, so that the whole curve takes shape at once.
+            let jobs = (waiting().count() * self.world.cells()).div_ceil(STATES_IN_JOB);
+            let policies = waiting().step_by(jobs).map(|sample| (sample.episode, sample.policy.clone())).collect();
+            GradePolicies { world: self.world.clone(), gamma, policies }
+        });
     }
-}
 
-fn grade_samples(timeline: ResMut<Timeline>, tuning: Res<Tuning>, playback: Res<Playback>, waker: Res<Waker>) {
-    let Timeline { grades, ghost, .. } = timeline.into_inner();
-    for grades in [grades].into_iter().chain(ghost.as_mut().map(|ghost| &mut ghost.grades)) {
-        grades.work(tuning.gamma, playback.is_running(), &waker);
+    fn take_in(&mut self, episode: u64, grade: Option<Grade>) {
+        match (self.samples.binary_search_by_key(&episode, |sample| sample.episode), grade) {
+            (Ok(index), Some(_)) => self.samples[index].grade = grade,
+            // It was too much work.
+            (Ok(index), None) => drop(self.samples.remove(index)),
+            (Err(_), _) => {}
+        }
     }
 }

@@ -1,17 +1,24 @@
 //! Value iteration and policy iteration, moved through with the same keys as a run.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use bevy::prelude::*;
 
-use super::commands::Transport;
-use super::playback::{self, Playback};
-use super::simulation::{Environment, Tuning};
+use super::frame::Frame;
+use super::level::WorldChanged;
+use super::playback::{Pause, Playback, SetPause, Transport};
+use super::simulation::state::{Environment, Hyperparameters};
+use super::speed::{Speed, StepTimer};
+use super::tabs::Tab;
+use crate::platform::{FrameBudget, Instant};
 use crate::solve::{Method, Phase, Planner};
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Planning::by(Method::ValueIteration));
+    app.insert_resource(Planning::by(Method::ValueIteration))
+        .add_observer(choose_method)
+        .add_observer(forget_plan)
+        .add_observer(move_through_plan.run_if(in_state(Tab::Plan)))
+        .add_systems(Update, (begin_plan, play).chain().run_if(in_state(Tab::Plan)).in_set(Frame::Play));
 }
 
 /// A power of two.
@@ -22,40 +29,57 @@ pub struct Planning {
     /// Made when the tab is first shown, and again when the world or γ changes.
     pub planner: Option<Planner>,
     pub method: Method,
-    errand: Option<Errand>,
+    target: Option<Target>,
     /// The planner at some earlier sweeps, oldest first.
     snapshots: Vec<Planner>,
 }
 
-/// Sweeps to make as fast as may be.
+/// Where to sweep to, as fast as may be.
 #[derive(Clone, Copy)]
-enum Errand {
-    ToSweep(u64),
-    /// To the end of this evaluation or improvement; in value iteration, to the end.
-    ToEndOfPhase {
+enum Target {
+    Sweep(u64),
+    /// The end of this evaluation or improvement; in value iteration, the end.
+    EndOfPhase {
         after: u64,
     },
 }
 
+#[derive(Event)]
+pub(super) struct PlanBy(pub Method);
+
 impl Planning {
     fn by(method: Method) -> Self {
-        Self { planner: None, method, errand: None, snapshots: Vec::new() }
+        Self { planner: None, method, target: None, snapshots: Vec::new() }
     }
 
-    pub fn is_hurrying(&self) -> bool {
-        self.errand.is_some()
+    pub fn is_on_its_way(&self) -> bool {
+        self.target.is_some()
     }
 
     fn sweeps(&self) -> u64 {
         self.planner.as_ref().map_or(0, |planner| planner.progress().sweeps)
     }
 
+    fn is_done(&self) -> bool {
+        self.planner.as_ref().is_none_or(|planner| planner.progress().is_done)
+    }
+
+    fn has_arrived(&self) -> bool {
+        match (self.target, &self.planner) {
+            (Some(Target::Sweep(sweeps)), _) => self.sweeps() >= sweeps,
+            (Some(Target::EndOfPhase { after }), Some(planner)) => {
+                self.sweeps() > after && (planner.has_evaluated() || planner.progress().phase == Phase::Improve)
+            }
+            _ => true,
+        }
+    }
+
     fn sweep(&mut self) {
-        let Some(planner) = self.planner.as_mut().filter(|planner| !planner.progress().is_done) else { return };
+        let Some(planner) = &mut self.planner else { return };
         planner.sweep();
         let now = planner.progress().sweeps;
         if now.is_multiple_of(SWEEPS_BETWEEN_SNAPSHOTS) {
-            // Like the marks on a ruler: the rounder its number, the longer a snapshot lasts. So few are kept.
+            // A snapshot lasts for twice the largest power of two that divides its number, so few are kept.
             let lasts = |sweeps: u64| now - sweeps < 2 << sweeps.trailing_zeros();
             self.snapshots.retain(|snapshot| lasts(snapshot.progress().sweeps));
             self.snapshots.push(planner.clone());
@@ -63,71 +87,68 @@ impl Planning {
     }
 
     /// A plan has no randomness, so going back is planning again from a snapshot and stopping sooner.
-    fn go_back_to(&mut self, sweeps: u64) {
+    fn go_to(&mut self, sweeps: u64) {
         if sweeps < self.sweeps() {
             self.snapshots.retain(|snapshot| snapshot.progress().sweeps <= sweeps);
             self.planner = self.snapshots.last().cloned();
         }
-        self.errand = Some(Errand::ToSweep(sweeps));
+        self.target = Some(Target::Sweep(sweeps));
     }
 }
 
-/// The planning, with a planner for the world, γ and method as they are now.
-fn current(world: &mut World) -> &mut Planning {
-    let (grid, gamma) = (world.resource::<Environment>().0.clone(), world.resource::<Tuning>().gamma);
-    let planning = world.resource_mut::<Planning>().into_inner();
-    let is_current = |planner: &Planner| Arc::ptr_eq(planner.task().0, &grid) && planner.task().1 == gamma;
-    if !planning.planner.as_ref().is_some_and(is_current) {
+fn choose_method(method: On<PlanBy>, mut planning: ResMut<Planning>) {
+    *planning = Planning::by(method.0);
+}
+
+fn forget_plan(_: On<WorldChanged>, mut planning: ResMut<Planning>) {
+    *planning = Planning::by(planning.method);
+}
+
+fn move_through_plan(transport: On<Transport>, mut planning: ResMut<Planning>, mut commands: Commands) {
+    let made = planning.sweeps();
+    // A key that is held down counts from where the last press is still heading.
+    let sweeps = if let Some(Target::Sweep(target)) = planning.target.take() { target } else { made };
+    match *transport {
+        Transport::Step => planning.go_to(sweeps + 1),
+        Transport::Back => planning.go_to(sweeps.saturating_sub(1)),
+        Transport::EndOfEpisode => planning.target = Some(Target::EndOfPhase { after: made }),
+        Transport::NextEpisode | Transport::Reset => return *planning = Planning::by(planning.method),
+        Transport::RunOrPause | Transport::Act(_) | Transport::GoTo(_) => return,
+    }
+    commands.trigger(SetPause(Some(Pause::Chosen)));
+}
+
+fn begin_plan(mut planning: ResMut<Planning>, environment: Res<Environment>, hyperparameters: Res<Hyperparameters>) {
+    if planning.planner.as_ref().is_none_or(|planner| planner.task().1 != hyperparameters.gamma) {
         planning.snapshots.clear();
-        planning.planner = Some(Planner::new(grid, gamma, planning.method));
+        planning.planner = Some(Planner::new(Arc::clone(&environment), hyperparameters.gamma, planning.method));
     }
-    planning
 }
 
-pub(super) fn choose(world: &mut World, method: Method) {
-    world.insert_resource(Planning::by(method));
-}
-
-pub(super) fn transport(world: &mut World, transport: Transport) {
-    let (made, is_running) = (current(world).sweeps(), world.resource::<Playback>().is_running());
-    let mut planning = world.resource_mut::<Planning>();
-    let sweeps = if let Some(Errand::ToSweep(target)) = planning.errand.take() { target } else { made };
-    match transport {
-        Transport::RunOrPause if !is_running => return world.resource_mut::<Playback>().resume(),
-        Transport::RunOrPause => {}
-        Transport::Step => planning.errand = Some(Errand::ToSweep(sweeps + 1)),
-        Transport::Back => planning.go_back_to(sweeps.saturating_sub(1)),
-        Transport::EndOfEpisode => planning.errand = Some(Errand::ToEndOfPhase { after: made }),
-        Transport::NextEpisode | Transport::Reset => return planning.planner = None,
+fn play(
+    mut planning: ResMut<Planning>,
+    playback: Res<Playback>,
+    speed: Res<Speed>,
+    time: Res<Time>,
+    budget: Res<FrameBudget>,
+    mut timer: Local<StepTimer>,
+    mut commands: Commands,
+) {
+    let deadline = Instant::now() + **budget;
+    match playback.is_running() {
+        true => timer.tick(time.delta(), speed.steps_a_second()),
+        false => *timer = default(),
     }
-    playback::pause(world);
-}
-
-pub(super) fn play(world: &mut World, deadline: Instant) {
-    let (playback, errand) = (world.resource::<Playback>(), world.resource::<Planning>().errand);
-    let (is_running, is_full_speed) = (playback.is_running(), playback.is_full_speed);
-    let is_there = |planner: &Planner| match errand {
-        _ if planner.progress().is_done => true,
-        Some(Errand::ToSweep(sweeps)) => planner.progress().sweeps >= sweeps,
-        Some(Errand::ToEndOfPhase { after }) => {
-            planner.progress().sweeps > after && (planner.has_evaluated() || planner.progress().phase == Phase::Improve)
-        }
-        None => !(is_running && is_full_speed),
-    };
-    let planning = current(world);
-    while !planning.planner.as_ref().is_some_and(is_there) && Instant::now() < deadline {
+    while !planning.is_done()
+        && Instant::now() < deadline
+        && (!planning.has_arrived() || (playback.is_running() && (speed.is_full || timer.take_step())))
+    {
         planning.sweep();
     }
-    if planning.planner.as_ref().is_some_and(is_there) {
-        planning.errand = None;
+    if planning.is_on_its_way() && (planning.has_arrived() || planning.is_done()) {
+        planning.target = None;
     }
-    if is_running && !is_full_speed {
-        playback::pace(world, deadline, |world| {
-            current(world).sweep();
-            true
-        });
-    }
-    if is_running && current(world).planner.as_ref().is_some_and(|planner| planner.progress().is_done) {
-        playback::pause(world);
+    if playback.is_running() && planning.is_done() {
+        commands.trigger(SetPause(Some(Pause::Chosen)));
     }
 }

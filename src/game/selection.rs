@@ -1,79 +1,78 @@
 //! The selected cell, and its values over the run.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 
-use super::Frame;
-use super::simulation::{Stats, Table};
-use super::task::{Latest, Waker};
-use super::timeline::Timeline;
+use super::background::{Background, JobSlot};
+use super::frame::Frame;
+use super::level::WorldChanged;
+use super::simulation::state::{Environment, QTable, RunBegan, Statistics};
+use super::simulation::timeline::{Branched, Timeline};
 use crate::grid::State;
-use crate::solve::Budget;
+use crate::jobs::ReplayState;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Selection>().add_systems(Update, follow_cell.in_set(Frame::Background));
+    app.insert_resource(Selection::of(None))
+        .add_observer(select)
+        .add_observer(clear_on_new_map)
+        .add_observer(replay_again::<RunBegan>)
+        .add_observer(replay_again::<Branched>)
+        .add_systems(Update, follow_values.in_set(Frame::Assess));
 }
 
-/// A cell's four values, by moment.
-type Samples = Vec<(u64, [f64; 4])>;
-
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub struct Selection {
     pub state: Option<State>,
-    /// Its past comes from a replay, and each frame adds the present.
-    pub values: Samples,
-    /// Asked by cell and timeline version.
-    replay: Latest<(State, u64), Samples>,
-    is_replay_taken: bool,
+    /// Its action values by moment. The past comes from a replay, and each frame adds the present.
+    pub values: Vec<(u64, [f64; 4])>,
+    replay: JobSlot<ReplayState>,
 }
+
+#[derive(Event)]
+pub(super) struct Select(pub Option<State>);
 
 impl Selection {
-    pub(super) fn select(&mut self, state: Option<State>) {
-        *self = Self { state, ..default() };
-    }
-
-    pub(super) fn is_working(&self) -> bool {
-        self.replay.is_working()
+    fn of(state: Option<State>) -> Self {
+        Self { state, values: Vec::new(), replay: JobSlot::with_patience(100) }
     }
 }
 
-fn follow_cell(
+fn select(select: On<Select>, mut selection: ResMut<Selection>, environment: Res<Environment>) {
+    *selection = Selection::of(select.0.filter(|&state| state < environment.cells()));
+}
+
+fn clear_on_new_map(change: On<WorldChanged>, mut selection: ResMut<Selection>) {
+    if change.is_renumbered {
+        *selection = Selection::of(None);
+    }
+}
+
+fn replay_again<E: Event>(_: On<E>, mut selection: ResMut<Selection>) {
+    selection.replay.outdate();
+}
+
+fn follow_values(
     selection: ResMut<Selection>,
     timeline: Res<Timeline>,
-    table: Res<Table>,
-    stats: Res<Stats>,
-    waker: Res<Waker>,
+    q: Res<QTable>,
+    statistics: Res<Statistics>,
+    mut background: Background,
 ) {
-    let Selection { state: Some(state), values, replay, is_replay_taken } = selection.into_inner() else { return };
-    let (state, key) = (*state, (*state, timeline.version));
-    let latest = values.last().map_or(0, |sample| sample.0);
-    if *is_replay_taken && stats.moment() > latest + 20 + latest / 10 {
-        // Full speed has left a hole in the curve, which only a replay can fill.
-        replay.forget();
-    }
-    replay.ask(key, Duration::from_millis(100), &waker, || {
-        let history = timeline.history.clone();
-        move |called_off| {
-            let mut samples =
-                history.replay_values(state, &mut Budget::unlimited().until(called_off)).unwrap_or_default();
-            let replayed = samples.last().map_or(0, |sample| sample.0);
-            samples.extend(history.snapshot_values(state).filter(|sample| sample.0 > replayed));
-            samples
+    let Selection { state: Some(state), values, replay } = selection.into_inner() else { return };
+    let (state, now) = (*state, statistics.moment());
+    let latest = |values: &[(u64, _)]| values.last().map_or(0, |sample| sample.0);
+    if let Some(replayed) = replay.collect(&mut background) {
+        *values = replayed;
+        let replayed_to = latest(values);
+        values.extend(timeline.history().snapshot_values(state).filter(|sample| sample.0 > replayed_to));
+        values.extend((now > latest(values)).then(|| (now, q.values(state))));
+    } else if replay.pending().is_none() && !values.is_empty() {
+        let latest = latest(values);
+        if now > latest + 20 + latest / 10 {
+            // Full speed has left a hole in the curve, which only a replay can fill.
+            replay.outdate();
+        } else if now > latest + latest / 500 {
+            values.push((now, q.values(state)));
         }
-    });
-    let was_taken = std::mem::replace(is_replay_taken, replay.answer_to(&key).is_some());
-    match replay.answer_to(&key) {
-        Some(replayed) if !was_taken => {
-            values.clone_from(replayed);
-            values.extend(
-                values
-                    .last()
-                    .is_some_and(|last| last.0 < stats.moment())
-                    .then(|| (stats.moment(), table.values(state))),
-            );
-        }
-        Some(_) if stats.moment() > latest + latest / 500 => values.push((stats.moment(), table.values(state))),
-        _ => {}
     }
+    replay.ask((), &background, || ReplayState { history: timeline.history().for_replay(), state });
 }

@@ -1,7 +1,52 @@
-//! The views of a run.
+//! What the user has chosen to look at. None of it changes the run.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::editor::Editor;
+use super::frame::Frame;
+use super::selection::Select;
+use super::simulation::state::{Hyperparameters, Learner, Statistics};
+use crate::experiment::Measure;
+use crate::learn::{AnyLearner, Learner as _, Settings};
+use crate::level::WALL;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Viewing>().add_observer(look).add_systems(Update, drop_unavailable.in_set(Frame::Solve));
+}
+
+#[derive(Resource, Default)]
+pub struct Viewing {
+    pub view: View,
+    pub shows_greedy_curve: bool,
+    /// What the Compare tab plots.
+    pub measure: Measure,
+    pub brush: Brush,
+    pub shows_help: bool,
+    /// Which of the latest step's updates is explained, and the moment for which that was chosen.
+    explained: (u64, usize),
+}
+
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ViewCommand {
+    Show(View),
+    NextView,
+    GreedyCurve(bool),
+    Measure(Measure),
+    Brush(Brush),
+    /// Explain this one of the latest step's updates.
+    Explain(usize),
+    ToggleHelp,
+    /// Close the help, or else drop the selection.
+    Escape,
+    /// Fit the board to its space.
+    Fit,
+    /// Save the board as a picture.
+    Picture,
+}
 
 /// What the board shows while learning.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum View {
     #[default]
     Learned,
@@ -16,6 +61,14 @@ pub enum View {
 }
 
 impl View {
+    /// Those that make sense for a run.
+    pub fn available(settings: &Settings, learner: &AnyLearner) -> Vec<Self> {
+        let mut views = vec![Self::Learned, Self::Values, Self::Exact, Self::Error, Self::Visits];
+        views.extend(settings.soft_epsilon().into_iter().flat_map(|_| [Self::SoftExact, Self::SoftError]));
+        views.extend(learner.inner().tables.into_iter().flat_map(|_| [Self::Table(0), Self::Table(1)]));
+        views
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Learned => "Learned Q",
@@ -28,5 +81,66 @@ impl View {
             Self::Table(0) => "First table",
             Self::Table(_) => "Second table",
         }
+    }
+}
+
+/// What a drag on the board does in the editor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Brush {
+    Paint(char),
+    Move,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self::Paint(WALL)
+    }
+}
+
+impl Viewing {
+    /// The update to explain at a moment: the one that the user picked, or else the first.
+    pub fn explained_at(&self, moment: u64) -> usize {
+        if self.explained.0 == moment { self.explained.1 } else { 0 }
+    }
+}
+
+fn look(
+    command: On<ViewCommand>,
+    mut viewing: ResMut<Viewing>,
+    hyperparameters: Res<Hyperparameters>,
+    learner: Res<Learner>,
+    statistics: Res<Statistics>,
+    mut commands: Commands,
+) {
+    match *command {
+        ViewCommand::Show(view) => viewing.view = view,
+        ViewCommand::NextView => {
+            let views = View::available(&hyperparameters, &learner);
+            viewing.view = views.into_iter().skip_while(|&view| view != viewing.view).nth(1).unwrap_or_default();
+        }
+        ViewCommand::GreedyCurve(is_shown) => viewing.shows_greedy_curve = is_shown,
+        ViewCommand::Measure(measure) => viewing.measure = measure,
+        ViewCommand::Brush(brush) => viewing.brush = brush,
+        ViewCommand::Explain(index) => viewing.explained = (statistics.moment(), index),
+        ViewCommand::Escape if !viewing.shows_help => commands.trigger(Select(None)),
+        ViewCommand::Escape | ViewCommand::ToggleHelp => viewing.shows_help ^= true,
+        // These need the board, which observes them itself.
+        ViewCommand::Fit | ViewCommand::Picture => {}
+    }
+}
+
+/// A view may go with the algorithm, and a brush with its tile.
+fn drop_unavailable(
+    mut viewing: ResMut<Viewing>,
+    hyperparameters: Res<Hyperparameters>,
+    learner: Res<Learner>,
+    editor: Res<Editor>,
+) {
+    if matches!(viewing.brush, Brush::Paint(symbol) if symbol != WALL && !editor.level().rules.tiles.contains_key(&symbol))
+    {
+        viewing.brush = Brush::default();
+    }
+    if viewing.view != View::Learned && !View::available(&hyperparameters, &learner).contains(&viewing.view) {
+        viewing.view = View::Learned;
     }
 }

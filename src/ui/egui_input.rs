@@ -6,6 +6,7 @@ use bevy_egui::{EguiClipboard, EguiGlobalSettings, EguiInput, EguiPreUpdateSet, 
 
 use super::keyboard::{HeldModifiers, Keystroke, read_keyboard};
 use super::screen::Screen;
+use crate::game::preferences::Preferences;
 
 pub(super) fn plugin(app: &mut App) {
     // Its own keyboard systems give every key of a frame the modifiers of that frame's end.
@@ -31,6 +32,7 @@ fn correct_events(
     mut keystrokes: MessageReader<Keystroke>,
     mut clipboard: ResMut<EguiClipboard>,
     screen: Res<Screen>,
+    preferences: Res<Preferences>,
     window: Single<&Window>,
     mut modifiers: Local<egui::Modifiers>,
 ) {
@@ -39,7 +41,7 @@ fn correct_events(
         egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *modifiers, *now) != *now,
         _ => true,
     });
-    scroll_in_points(&mut input.events, window.scale_factor() * screen.preferences.zoom());
+    scroll_in_points(&mut input.events, window.scale_factor() * preferences.zoom());
     for keystroke in keystrokes.read() {
         input.events.extend(keystroke.egui_events(screen.is_typing, || clipboard.get_text()));
     }

@@ -8,6 +8,7 @@ use bevy::render::RenderPlugin;
 use bevy::render::settings::{PowerPreference, WgpuSettings};
 use bevy::window::{Monitor, PrimaryMonitor};
 
+use crate::platform::Workers;
 use crate::words::printable;
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
@@ -30,6 +31,7 @@ pub(super) fn start(app: &mut App) -> Result<(), String> {
         })
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
 
+    Workers::start_threads();
     // The first panic is the cause. Bevy wraps it in others, which only name the plugin.
     let (usual_hook, (report, causes)) = (panic::take_hook(), std::sync::mpsc::channel());
     panic::set_hook(Box::new(move |panic| drop(report.send(panic.payload_as_str().unwrap_or_default().to_owned()))));

@@ -1,27 +1,32 @@
-//! The window. It reads the game's state and sends it commands, and keeps only what is about looking.
+//! The window. It reads the game's resources and sends it commands, and keeps only what drawing needs.
 
+mod arrow;
 mod board;
-pub mod controls;
+mod context;
+mod controls;
 pub mod egui_input;
 pub mod engine;
 pub mod keyboard;
-pub mod keys;
+mod keys;
 mod layout;
 mod panels;
 mod picture;
-mod preferences;
 pub mod scene;
 pub mod screen;
+mod sleep;
+mod survey;
 pub mod theme;
+mod viewport;
 mod window;
 
 use bevy::prelude::*;
 
 pub use layout::show;
-pub use preferences::own_folder;
 
 use crate::files::Output;
-use crate::game::{self, Launch};
+use crate::game::level::OpenLevel;
+use crate::platform::storage;
+use crate::{game, platform};
 
 /// Why the window did not do its job.
 #[derive(Debug)]
@@ -31,17 +36,22 @@ pub enum WindowError {
     Failed(String),
 }
 
-/// The game with its window, ready to run.
-pub fn app(launch: Launch) -> Result<App, WindowError> {
+/// The part of the interface that needs no window: the keys, and what the panels remember.
+pub fn headless_plugin(app: &mut App) {
+    app.add_plugins((screen::plugin, survey::plugin, keyboard::plugin, keys::plugin));
+}
+
+/// The game with its window, ready to run. `folder` is where it keeps what it remembers.
+pub fn app(level: OpenLevel, is_paused: bool, folder: Option<std::path::PathBuf>) -> Result<App, WindowError> {
     let mut app = App::new();
     engine::start(&mut app).map_err(WindowError::Unavailable)?;
-    window::connect_waker(&mut app);
-    game::install(&mut app, launch);
+    let waker = sleep::connect_waker(&mut app);
+    app.add_plugins(platform::plugin(folder, waker));
+    game::install(&mut app, level, is_paused);
     app.add_plugins((
-        screen::plugin,
+        headless_plugin,
         window::plugin,
-        preferences::plugin,
-        keys::plugin,
+        sleep::plugin,
         egui_input::plugin,
         board::plugin,
         picture::plugin,
@@ -50,9 +60,9 @@ pub fn app(launch: Launch) -> Result<App, WindowError> {
 }
 
 /// Opens the window and runs it until it is closed, or with `picture`, until that is taken.
-pub fn run(launch: Launch, picture: Option<Output>) -> Result<(), WindowError> {
-    let mut app = app(launch)?;
-    let failure = picture.map(|output| picture::take_when_trained(app.world_mut(), output));
+pub fn run(level: OpenLevel, is_paused: bool, picture: Option<Output>) -> Result<(), WindowError> {
+    let mut app = app(level, is_paused, storage::users_folder())?;
+    let failure = picture.map(|output| picture::take_when_trained(&mut app, output));
     let exit = app.run();
     match failure
         .map(|failure| failure.try_recv().unwrap_or(Some("the window closed before the picture was taken".into())))

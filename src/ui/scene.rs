@@ -1,89 +1,173 @@
-//! The game's state, borrowed for drawing. Nothing here is a copy.
+//! The game's state, borrowed for drawing. Nothing here is a copy, and nothing can be changed through it.
 
-use bevy::prelude::World;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 
-use super::screen::{Screen, View};
-use crate::game::Mode;
+use super::survey::MapSurvey;
+use crate::findings::Finding;
+use crate::game::advance::Throughput;
+use crate::game::assessment::{RunAssessment, Standing};
+use crate::game::comparison::Comparison;
+use crate::game::curves::Curves;
 use crate::game::demo::Demo;
-use crate::game::documents::Desk;
-use crate::game::editor::Editor;
-use crate::game::lab::Lab;
+use crate::game::documents::dialog::Dialog;
+use crate::game::documents::recovery::Recovery;
+use crate::game::editor::{Editor, Preview};
+use crate::game::exact::ExactAnswer;
+use crate::game::level::{Flags, KeepsTable, LevelFile, LevelInPlay};
+use crate::game::notice::{LatestNotice, Notice};
 use crate::game::planning::Planning;
 use crate::game::playback::Playback;
+use crate::game::preferences::Preferences;
 use crate::game::selection::Selection;
-use crate::game::simulation::{Brain, Environment, Position, Record, Stats, Table, Tuning};
-use crate::game::stage::Stage;
-use crate::game::timeline::Timeline;
-use crate::game::truth::Truth;
-use crate::grid::State;
-use crate::learn::{Algorithm, AnyLearner, QTable, Settings, Update};
-use crate::level::Rules;
+use crate::game::shown::{Shown, ShownValues};
+use crate::game::simulation::state::{
+    self, Agent, Environment, Hyperparameters, LatestStep, Learner, Position, Statistics,
+};
+use crate::game::simulation::timeline::Timeline;
+use crate::game::speed::Speed;
+use crate::game::stops::Stops;
+use crate::game::tabs::{Panel, Tab};
+use crate::game::travel::Journey;
+use crate::game::view::Viewing;
+use crate::jobs::LevelAnswer;
+use crate::learn::{AnyLearner, Overrides, QTable, Settings, Update};
+use crate::level::{Draft, Rules};
 use crate::run::step::Move;
 use crate::run::{Journal, Progress};
+use crate::solve::Solution;
 use crate::words::printable;
 
+/// Read access to all that the window shows.
+#[derive(SystemParam)]
+pub struct SceneParam<'w, 's> {
+    tab: Res<'w, State<Tab>>,
+    panel: Res<'w, State<Panel>>,
+    viewing: Res<'w, Viewing>,
+    preferences: Res<'w, Preferences>,
+    level: Res<'w, LevelInPlay>,
+    file: Res<'w, LevelFile>,
+    flags: Res<'w, Flags>,
+    keeps_table: Res<'w, KeepsTable>,
+    survey: Res<'w, MapSurvey>,
+    environment: Res<'w, Environment>,
+    hyperparameters: Res<'w, Hyperparameters>,
+    q: Res<'w, state::QTable>,
+    learner: Res<'w, Learner>,
+    statistics: Res<'w, Statistics>,
+    latest: Res<'w, LatestStep>,
+    position: Single<'w, 's, &'static Position, With<Agent>>,
+    timeline: Res<'w, Timeline>,
+    curves: Res<'w, Curves>,
+    playback: Res<'w, Playback>,
+    speed: Res<'w, Speed>,
+    journey: Res<'w, Journey>,
+    throughput: Res<'w, Throughput>,
+    stops: Res<'w, Stops>,
+    exact: Res<'w, ExactAnswer>,
+    assessment: Res<'w, RunAssessment>,
+    pub(super) shown: ShownValues<'w>,
+    selection: Res<'w, Selection>,
+    demo: Res<'w, Demo>,
+    planning: Res<'w, Planning>,
+    editor: Res<'w, Editor>,
+    preview: Res<'w, Preview>,
+    comparison: Res<'w, Comparison>,
+    dialog: Res<'w, Dialog>,
+    notice: Res<'w, LatestNotice>,
+    recovery: Res<'w, Recovery>,
+}
+
+/// The same as plain references, which a panel can copy into its closures.
 #[derive(Clone, Copy)]
 pub struct Scene<'w> {
-    pub ecs: &'w World,
-    pub mode: Mode,
-    pub stage: &'w Stage,
+    pub tab: Tab,
+    pub panel: Panel,
+    pub viewing: &'w Viewing,
+    pub preferences: Preferences,
+    pub level: &'w LevelInPlay,
+    pub file: &'w LevelFile,
+    pub flags: &'w Overrides,
+    pub keeps_table: bool,
+    pub survey: &'w MapSurvey,
     pub world: &'w crate::world::World,
     pub settings: &'w Settings,
     pub q: &'w QTable,
     pub learner: &'w AnyLearner,
     pub progress: &'w Progress,
     pub journal: &'w Journal,
-    pub playback: &'w Playback,
+    /// The state that the next step is taken from.
+    pub position: usize,
     pub timeline: &'w Timeline,
-    pub truth: &'w Truth,
+    pub curves: &'w Curves,
+    pub playback: &'w Playback,
+    pub speed: &'w Speed,
+    pub journey: &'w Journey,
+    pub throughput: &'w Throughput,
+    pub stops: &'w Stops,
+    pub answer: Option<&'w LevelAnswer>,
+    pub standing: Standing<'w>,
+    /// The values on the board, and the exact ones that they are held against.
+    pub shown: Option<Shown<'w>>,
+    pub reference: Option<&'w Solution>,
     pub selection: &'w Selection,
     pub demo: &'w Demo,
     pub planning: &'w Planning,
-    pub editor: &'w Editor,
-    pub lab: &'w Lab,
-    pub desk: &'w Desk,
-    /// The cell that the next step is taken from.
-    pub position: State,
+    pub draft: &'w Draft,
+    pub preview: &'w Preview,
+    pub comparison: &'w Comparison,
+    pub dialog: &'w Dialog,
+    pub notice: Option<&'w Notice>,
+    pub recovery: &'w Recovery,
+}
+
+impl<'w> SceneParam<'w, '_> {
+    pub fn into_scene(self) -> Scene<'w> {
+        let (settings, viewing) = (self.hyperparameters.into_inner(), self.viewing.into_inner());
+        Scene {
+            tab: **self.tab,
+            panel: **self.panel,
+            viewing,
+            preferences: *self.preferences,
+            level: self.level.into_inner(),
+            file: self.file.into_inner(),
+            flags: self.flags.into_inner(),
+            keeps_table: **self.keeps_table,
+            survey: self.survey.into_inner(),
+            world: self.environment.into_inner(),
+            settings,
+            q: self.q.into_inner(),
+            learner: self.learner.into_inner(),
+            progress: self.statistics.into_inner(),
+            journal: self.latest.into_inner(),
+            position: ***self.position,
+            timeline: self.timeline.into_inner(),
+            curves: self.curves.into_inner(),
+            playback: self.playback.into_inner(),
+            speed: self.speed.into_inner(),
+            journey: self.journey.into_inner(),
+            throughput: self.throughput.into_inner(),
+            stops: self.stops.into_inner(),
+            answer: self.exact.into_inner().under(settings),
+            standing: self.assessment.into_inner().under(settings.gamma),
+            shown: self.shown.in_view(viewing.view),
+            reference: self.shown.reference(viewing.view),
+            selection: self.selection.into_inner(),
+            demo: self.demo.into_inner(),
+            planning: self.planning.into_inner(),
+            draft: self.editor.into_inner(),
+            preview: self.preview.into_inner(),
+            comparison: self.comparison.into_inner(),
+            dialog: self.dialog.into_inner(),
+            notice: self.notice.into_inner().as_ref(),
+            recovery: self.recovery.into_inner(),
+        }
+    }
 }
 
 impl<'w> Scene<'w> {
-    pub fn new(ecs: &'w World) -> Self {
-        let position = ecs.try_query::<&Position>().and_then(|mut agents| Some(agents.single(ecs).ok()?.0));
-        Self {
-            ecs,
-            mode: *ecs.resource(),
-            stage: ecs.resource(),
-            world: ecs.resource::<Environment>(),
-            settings: ecs.resource::<Tuning>(),
-            q: ecs.resource::<Table>(),
-            learner: ecs.resource::<Brain>(),
-            progress: ecs.resource::<Stats>(),
-            journal: ecs.resource::<Record>(),
-            playback: ecs.resource(),
-            timeline: ecs.resource(),
-            truth: ecs.resource(),
-            selection: ecs.resource(),
-            demo: ecs.resource(),
-            planning: ecs.resource(),
-            editor: ecs.resource(),
-            lab: ecs.resource(),
-            desk: ecs.resource(),
-            position: position.unwrap_or_default(),
-        }
-    }
-
-    pub fn in_force(&self) -> Settings {
-        self.stage.in_force(self.settings)
-    }
-
-    /// A sentence for each stop that is set and cannot fire.
-    pub fn obstacles_to_stops(&self) -> Vec<String> {
-        let is_optimal = self.truth.assessment().flatten().is_some_and(|assessment| assessment.is_optimal);
-        self.playback.reach.obstacles(&self.playback.breakpoints, self.settings, self.progress, is_optimal)
-    }
-
     pub fn title(&self) -> String {
-        let name: String = printable(&self.stage.level.name).chars().take(200).collect();
+        let name: String = printable(&self.level.name).chars().take(200).collect();
         let (episode, step, _) = self.progress.shown();
         match self.playback.is_running() {
             true => format!("{name} - qgrid"),
@@ -91,58 +175,51 @@ impl<'w> Scene<'w> {
         }
     }
 
-    /// Whether the next frame will differ from this one with no input.
-    pub fn is_moving(&self) -> bool {
-        self.playback.is_running()
-            || self.playback.seek.is_some()
-            || self.demo.is_playing()
-            || (self.mode == Mode::Plan && self.planning.is_hurrying())
+    /// Whether the editor holds anything that no file does.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.draft.differs_from(&self.file.stored)
     }
 
-    /// Whether nothing moves, and no work in the background is still to come in.
-    pub fn is_at_rest(&self) -> bool {
-        !self.is_moving() && !crate::game::is_working(self.ecs)
+    pub fn solution(&self) -> Option<&'w Solution> {
+        self.answer.map(|answer| &*answer.solution)
+    }
+
+    /// The level's findings, then the run's.
+    pub fn findings(&self) -> impl Iterator<Item = &'w Finding> + use<'w> {
+        let of_run = self.standing.known().into_iter().flat_map(|assessment| &assessment.findings);
+        self.answer.into_iter().flat_map(|answer| &answer.findings).chain(of_run)
+    }
+
+    /// A sentence for each stop that is set and cannot fire.
+    pub fn obstacles_to_stops(&self) -> Vec<String> {
+        let is_optimal = self.standing.known().is_some_and(|assessment| assessment.is_optimal);
+        self.stops.obstacles(self.settings, self.progress, is_optimal)
     }
 
     /// Whether steps go by too fast for one of them to be read.
-    pub fn is_a_blur(&self) -> bool {
-        self.playback.is_running() && (self.playback.is_full_speed || self.playback.steps_a_second() > 30)
+    pub fn is_too_fast_to_read(&self) -> bool {
+        self.playback.is_running() && (self.speed.is_full || self.speed.steps_a_second() > 30)
     }
 
     /// The map on the board.
     pub fn rules(&self) -> &'w Rules {
-        if self.mode == Mode::Edit { &self.editor.draft().level().rules } else { self.world.rules() }
-    }
-
-    /// Changes whenever [`Scene::rules`] does.
-    pub fn rules_version(&self) -> (bool, u64) {
-        if self.mode == Mode::Edit { (true, self.editor.version) } else { (false, self.stage.version) }
+        if self.tab == Tab::Edit { &self.draft.level().rules } else { self.world.rules() }
     }
 
     /// Where the agent is shown: after the last step of an episode, where that ended.
-    pub fn agent(&self) -> State {
+    pub fn agent(&self) -> usize {
         let in_run = self.progress.just_closed().map_or(self.position, |episode| episode.last_state);
-        self.demo.0.as_ref().map_or(in_run, |episode| episode.at)
+        self.demo.as_ref().map_or(in_run, |episode| episode.at)
     }
 
     /// The move that brought the agent there.
     pub fn last_move(&self) -> Option<Move> {
-        self.demo.0.as_ref().map_or(self.journal.taken.map(|taken| taken.made), |episode| episode.last_move)
+        self.demo.as_ref().map_or(self.journal.taken.map(|taken| taken.made), |episode| episode.last_move)
     }
 
-    /// The update that is explained: the one that the user picked, or else the step's first.
-    pub fn explained(&self, screen: &Screen) -> Option<(usize, &'w Update)> {
-        let index = if screen.explained.0 == self.progress.moment() { screen.explained.1 } else { 0 };
+    /// The update that is explained, and its place among those of the step.
+    pub fn explained(&self) -> Option<(usize, &'w Update)> {
+        let index = self.viewing.explained_at(self.progress.moment());
         Some((index, self.journal.updates.get(index)?))
-    }
-
-    /// The views that make sense for this run.
-    pub fn views(&self) -> Vec<View> {
-        let mut views = vec![View::Learned, View::Values, View::Exact, View::Error, View::Visits];
-        views.extend(self.settings.soft_epsilon().into_iter().flat_map(|_| [View::SoftExact, View::SoftError]));
-        views.extend(
-            [View::Table(0), View::Table(1)].into_iter().filter(|_| self.settings.algorithm == Algorithm::DoubleQ),
-        );
-        views
     }
 }

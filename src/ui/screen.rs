@@ -1,57 +1,23 @@
-//! What the interface itself remembers: which tab, which view, where the board is.
+//! What only drawing needs to remember: where the board is, and what the pointer and the keyboard are doing.
 
 use bevy::prelude::*;
 
-use super::board::{Scale, Viewport};
-use super::preferences::Preferences;
-use crate::experiment::Measure;
-pub use crate::game::view::View;
-use crate::grid::State;
+use super::viewport::Viewport;
+use crate::game::view::ViewCommand;
 
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Screen>();
-}
-
-/// The side panel's tabs while learning.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tab {
-    #[default]
-    Run,
-    Table,
-    Cell,
-    Stops,
-    Settings,
-    Findings,
-}
-
-/// What a drag on the board does in the editor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Brush {
-    Paint(char),
-    Move,
-}
-
-impl Default for Brush {
-    fn default() -> Self {
-        Self::Paint(crate::level::WALL)
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Screen>().add_observer(fit_board);
 }
 
 #[derive(Resource, Default)]
 pub struct Screen {
-    pub view: View,
-    pub tab: Tab,
-    pub brush: Brush,
-    pub shows_help: bool,
-    pub shows_greedy_curve: bool,
-    pub measure: Measure,
-    /// Which of the latest step's updates is explained, and the moment for which that was chosen.
-    pub explained: (u64, usize),
-    /// The cells that a finding points at.
-    pub pointed_at: Vec<State>,
     pub viewport: Viewport,
-    pub scale: Scale,
-    pub preferences: Preferences,
+    /// The number that gets the full tint.
+    pub largest: f64,
+    /// The strips of the map that are still to be looked at for it.
+    pub stale_strips: usize,
+    /// The cells that a finding points at.
+    pub pointed_at: Vec<usize>,
     /// Whether a text field has the keyboard.
     pub is_typing: bool,
     /// Whether Ctrl+S was pressed in a text field, which is left first so that its number is saved too.
@@ -60,7 +26,12 @@ pub struct Screen {
     pub is_pointer_resting: bool,
     /// Set by anything that needs another frame to finish.
     pub wants_frame: bool,
-    pub wants_picture: bool,
     /// While a picture is taken, nothing may hover over the board.
-    pub is_posing: bool,
+    pub is_taking_picture: bool,
+}
+
+fn fit_board(command: On<ViewCommand>, mut screen: ResMut<Screen>) {
+    if *command == ViewCommand::Fit {
+        screen.viewport.fit();
+    }
 }

@@ -129,3 +129,8 @@ pub fn install(ctx: &egui::Context) {
         style.interaction.tooltip_delay = 0.3;
     });
 }
+
+/// The same colour, for Bevy.
+pub fn for_bevy(colour: Color32) -> bevy::color::Color {
+    bevy::color::Color::srgb_u8(colour.r(), colour.g(), colour.b())
+}

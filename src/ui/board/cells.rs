@@ -6,11 +6,11 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Pos2};
 
-use super::faces::{Faces, Numbers};
-use super::viewport::Viewport;
-use crate::ui::scene::Scene;
+use super::contents::{Contents, Numbers};
+use crate::ui::scene::SceneParam;
 use crate::ui::screen::Screen;
 use crate::ui::theme;
+use crate::ui::viewport::Viewport;
 
 /// Below this, a cell is one texel of the overview.
 pub(super) const SMALLEST_DRAWN_CELL: f32 = 12.0;
@@ -29,25 +29,27 @@ pub(super) fn spawn(
     commands.spawn((Cells, Mesh2d(mesh), material, Transform::from_xyz(0.0, 0.0, 0.5), NoFrustumCulling));
 }
 
-pub(super) fn draw(world: &mut World) -> Result {
-    let (scene, screen) = (Scene::new(world), world.resource::<Screen>());
-    let (viewport, backdrop) = (&screen.viewport, theme::backdrop(screen.preferences.dark));
+pub(super) fn draw(
+    scene: SceneParam,
+    screen: Res<Screen>,
+    mesh: Single<&Mesh2d, With<Cells>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut backdrop: ResMut<ClearColor>,
+) -> Result {
+    let (scene, viewport) = (scene.into_scene(), &screen.viewport);
     let mut triangles = Triangles::new(viewport);
     if viewport.area.is_some() {
-        let faces = Faces::new(&scene, screen);
+        let contents = Contents::new(&scene, &screen);
         if viewport.cell >= SMALLEST_DRAWN_CELL {
-            add_cells(&mut triangles, &faces);
+            add_cells(&mut triangles, &contents);
         }
-        add_paths(&mut triangles, &faces);
+        add_paths(&mut triangles, &contents);
     }
-    let mesh = triangles.into_mesh();
-    let handle = world.query_filtered::<&Mesh2d, With<Cells>>().single(world)?.id();
-    world.resource_mut::<Assets<Mesh>>().insert(handle, mesh)?;
-    world.insert_resource(ClearColor(super::colour(backdrop)));
-    Ok(())
+    backdrop.0 = theme::for_bevy(theme::backdrop(scene.preferences.dark));
+    Ok(meshes.insert(mesh.id(), triangles.into_mesh())?)
 }
 
-fn add_cells(triangles: &mut Triangles, faces: &Faces) {
+fn add_cells(triangles: &mut Triangles, contents: &Contents) {
     let viewport = triangles.viewport;
     let line = egui::Vec2::splat(viewport.pixels_per_point.round().max(1.0) / viewport.pixels_per_point);
     // The cells stand a line apart on a sheet of the lines' colour.
@@ -57,25 +59,25 @@ fn add_cells(triangles: &mut Triangles, faces: &Faces) {
     );
     for state in viewport.visible() {
         let rect = egui::Rect::from_min_max(viewport.rect(state).min + line, viewport.rect(state).max);
-        match faces.numbers(state) {
+        match contents.numbers(state) {
             Numbers::Four(values) if viewport.cell >= SMALLEST_CELL_WITH_WEDGES => {
                 let (top, bottom) = ([rect.left_top(), rect.right_top()], [rect.left_bottom(), rect.right_bottom()]);
                 for ([from, to], value) in
                     [top, bottom, [top[0], bottom[0]], [top[1], bottom[1]]].into_iter().zip(values)
                 {
-                    triangles.fan(&[rect.center(), from, to], faces.tint(value));
+                    triangles.fan(&[rect.center(), from, to], contents.tint(value));
                 }
             }
-            numbers => triangles.rect(rect, faces.fill(state, numbers)),
+            numbers => triangles.rect(rect, contents.fill(state, numbers)),
         }
     }
 }
 
-fn add_paths(triangles: &mut Triangles, faces: &Faces) {
-    let (viewport, Some(world)) = (triangles.viewport, faces.world) else { return };
+fn add_paths(triangles: &mut Triangles, contents: &Contents) {
+    let (viewport, Some(world)) = (triangles.viewport, contents.world) else { return };
     // As wide as a line of text, so that it highlights numbers and does not strike them out.
     let half_width = (viewport.cell * 0.085).max(1.0);
-    for (state, action) in faces.paths().into_iter().flatten() {
+    for (state, action) in contents.paths().into_iter().flatten() {
         let (from, to) = (viewport.centre(state), viewport.centre(world.landing(state, action)));
         if from == to || !viewport.area.is_some_and(|area| area.intersects(egui::Rect::from_two_pos(from, to))) {
             continue;

@@ -2,13 +2,13 @@
 
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
-use super::faces::{Faces, Numbers};
-use crate::game::Mode;
+use super::contents::{Contents, Numbers};
+use crate::game::tabs::Tab;
+use crate::game::view::View;
 use crate::grid::{Action, ActionSet, State};
 use crate::learn::{Basis, Cause};
 use crate::level::{Effect, Tile};
-use crate::ui::panels::Cx;
-use crate::ui::screen::View;
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 use crate::words::{label, number, printable};
 
@@ -27,17 +27,18 @@ struct Spotlight {
 }
 
 impl Spotlight {
-    fn new(faces: &Faces, cx: &Cx) -> Self {
+    fn new(contents: &Contents, cx: &Cx) -> Self {
         let scene = &cx.scene;
-        if scene.mode != Mode::Learn || !faces.is_learned() || scene.demo.0.is_some() || scene.is_a_blur() {
+        if scene.tab != Tab::Learn || !contents.is_learned() || scene.demo.is_some() || scene.is_too_fast_to_read() {
             return Self::default();
         }
         let others = scene.journal.updates.iter().map(|update| (update.state, update.action.index())).collect();
         let paid =
             scene.last_move().map(|made| (scene.world.landing(made.state, made.outcome.moved), made.outcome.reward));
-        let Some((_, update)) = scene.explained(cx.screen) else { return Self { reward: paid, ..Self::default() } };
+        let Some((_, update)) = scene.explained() else { return Self { reward: paid, ..Self::default() } };
         // A term from one of two tables is lit only where that table is on show.
-        let shows = |table: usize| !matches!(update.cause, Cause::Table(_)) || cx.screen.view != View::Table(1 - table);
+        let shows =
+            |table: usize| !matches!(update.cause, Cause::Table(_)) || cx.scene.viewing.view != View::Table(1 - table);
         let own = if let Cause::Table(table) = update.cause { table } else { 0 };
         let next = match update.next.basis {
             Basis::Best(state, actions) => Some((state, actions)),
@@ -78,21 +79,21 @@ pub(super) fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: String, s
     painter.galley(rect.min, galley, hue.on_board());
 }
 
-pub(super) fn paint(painter: &Painter, faces: &Faces, cx: &Cx) {
+pub(super) fn paint(painter: &Painter, contents: &Contents, cx: &Cx) {
     let viewport = &cx.screen.viewport;
     if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER {
         return;
     }
-    let spotlight = Spotlight::new(faces, cx);
+    let spotlight = Spotlight::new(contents, cx);
     let size = (viewport.cell * 0.125).clamp(10.0, 24.0).floor();
     for state in viewport.visible() {
-        let (rect, numbers) = (viewport.rect(state), faces.numbers(state));
+        let (rect, numbers) = (viewport.rect(state), contents.numbers(state));
         let is_lit = spotlight.terms.iter().any(|term| term.0 == state);
         let one = |value: f64| {
             let size = (viewport.cell * 0.2).clamp(10.0, 28.0).floor();
             let (at, text) = (
                 rect.center_top() + vec2(0.0, viewport.cell * 0.21),
-                fitted(value, faces.is_counts(), size, viewport.cell * 0.8),
+                fitted(value, contents.is_counts(), size, viewport.cell * 0.8),
             );
             match spotlight.hue(state, ActionSet::ALL) {
                 Some(hue) => plate(painter, at, Align2::CENTER_CENTER, text, size, (hue, 2.0)),
@@ -101,41 +102,42 @@ pub(super) fn paint(painter: &Painter, faces: &Faces, cx: &Cx) {
         };
         match numbers {
             Numbers::Four(values) if viewport.cell >= SMALLEST_CELL_WITH_FOUR => {
-                paint_four(painter, faces, &spotlight, (state, rect), values, size)
+                paint_four(painter, contents, &spotlight, (state, rect), values, size)
             }
             // An untried cell shows its starting values while an update looks at them.
             Numbers::Untried
-                if is_lit && viewport.cell >= SMALLEST_CELL_WITH_FOUR && cx.screen.view != View::Values =>
+                if is_lit && viewport.cell >= SMALLEST_CELL_WITH_FOUR && cx.scene.viewing.view != View::Values =>
             {
-                paint_four(painter, faces, &spotlight, (state, rect), cx.scene.q.values(state), size);
+                paint_four(painter, contents, &spotlight, (state, rect), cx.scene.q.values(state), size);
             }
-            Numbers::Four(values) => one(faces.gist(values)),
+            Numbers::Four(values) => one(contents.gist(values)),
             Numbers::One(value) => one(value),
             Numbers::None | Numbers::Untried => {}
         }
         let paid = spotlight.reward.filter(|paid| paid.0 == state).map(|paid| paid.1);
         let (is_bare, small) = (matches!(numbers, Numbers::None), (size - 1.0).max(10.0));
         let is_top_taken = matches!(numbers, Numbers::One(_)) || (!is_bare && viewport.cell < SMALLEST_CELL_WITH_FOUR);
-        paint_signs(painter, faces, (state, rect), is_top_taken, small);
-        paint_reward(painter, rect, (faces.tile(state).0.reward, paid), is_bare, small);
+        paint_signs(painter, contents, (state, rect), is_top_taken, small);
+        paint_reward(painter, rect, (contents.tile(state).0.reward, paid), is_bare, small);
     }
 }
 
 fn paint_four(
     painter: &Painter,
-    faces: &Faces,
+    contents: &Contents,
     spotlight: &Spotlight,
     (state, rect): (State, Rect),
     values: [f64; 4],
     size: f32,
 ) {
-    let (best, _) = faces.arrows(state);
+    let (best, _) = contents.arrows(state);
     let inner = rect.shrink2(vec2(rect.width() * 0.02 + 2.0, rect.width() * 0.02 + 2.0)).translate(Vec2::splat(0.5));
     let anchors = [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::LEFT_CENTER, Align2::RIGHT_CENTER];
     for action in Action::ALL {
         let anchor = anchors[action.index()];
         let width = rect.width() * if action.index() < 2 { 0.6 } else { 0.375 };
-        let (at, text) = (anchor.pos_in_rect(&inner), fitted(values[action.index()], faces.is_counts(), size, width));
+        let (at, text) =
+            (anchor.pos_in_rect(&inner), fitted(values[action.index()], contents.is_counts(), size, width));
         // In a small cell a plate at the side moves out to the edge, to keep clear of the agent.
         let is_tight = action.index() >= 2 && rect.width() < 90.0;
         let is_other = || spotlight.others.contains(&(state, action.index()));
@@ -157,13 +159,13 @@ pub(super) fn signed(reward: f64) -> String {
 }
 
 /// What a tile does, in signs that keep clear of the cell's numbers.
-fn paint_signs(painter: &Painter, faces: &Faces, (state, rect): (State, Rect), is_top_taken: bool, size: f32) {
-    let ((Tile { effect, start, .. }, _), symbol) = (faces.tile(state), faces.rules.map[state]);
-    let is_linked = matches!(effect, Some(Effect::Teleport(_))) || faces.is_target(symbol);
-    let letter = (is_linked || (faces.names_tiles && !".#SGX".contains(symbol)))
+fn paint_signs(painter: &Painter, contents: &Contents, (state, rect): (State, Rect), is_top_taken: bool, size: f32) {
+    let ((Tile { effect, start, .. }, _), symbol) = (contents.tile(state), contents.rules.map[state]);
+    let is_linked = matches!(effect, Some(Effect::Teleport(_))) || contents.is_target(symbol);
+    let letter = (is_linked || (contents.names_tiles && !".#SGX".contains(symbol)))
         .then(|| (printable(&symbol.to_string()), Hue::Value.on_board()));
     let wind =
-        faces.rules.wind_at(state).map(|(way, strength)| format!("{}{strength}", ['⇑', '⇓', '⇐', '⇒'][way.index()]));
+        contents.rules.wind_at(state).map(|(way, strength)| format!("{}{strength}", ['⇑', '⇓', '⇐', '⇒'][way.index()]));
     let signs = [
         (Align2::LEFT_BOTTOM, start.then(|| ("S".into(), theme::INK))),
         (Align2::LEFT_TOP, letter.or((effect == Some(Effect::Restart)).then(|| ("↺".into(), theme::INK)))),

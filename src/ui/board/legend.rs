@@ -2,18 +2,18 @@
 
 use bevy_egui::egui::{Color32, FontId, Label, Rect, RichText, Sense, TextFormat, Ui, text::LayoutJob, vec2};
 
-use crate::game::Mode;
+use crate::game::tabs::Tab;
+use crate::game::view::View;
 use crate::learn::{Algorithm, Learner};
 use crate::level::{Effect, Role, Tile};
-use crate::ui::panels::Cx;
-use crate::ui::screen::View;
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 use crate::words::significant;
 
 pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
-    let (scene, scale) = (&cx.scene, &cx.screen.scale);
-    let is_learning = scene.mode == Mode::Learn;
-    let has = |test: fn(&Tile, Role) -> bool| scale.tiles.values().any(|(tile, role)| test(tile, *role));
+    let (scene, survey) = (&cx.scene, cx.scene.survey);
+    let is_learning = scene.tab == Tab::Learn;
+    let has = |test: fn(&Tile, Role) -> bool| survey.tiles.values().any(|(tile, role)| test(tile, *role));
     let text = ui.visuals().text_color();
     let entries = [
         (is_learning, "■", theme::AGENT, "agent"),
@@ -24,7 +24,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         (has(|tile, _| tile.wind.is_some()), "⇑", Hue::Next.on(ui), "wind"),
         (has(|tile, _| matches!(tile.effect, Some(Effect::Teleport(_)))), "⇢", Hue::Value.on(ui), "teleport"),
         (is_learning, "■", theme::LINE, "untried"),
-        (scale.has_cells_out_of_reach || scene.mode == Mode::Edit, "╱", text, "out of reach"),
+        (survey.has_cells_out_of_reach || scene.tab == Tab::Edit, "╱", text, "out of reach"),
         (
             is_learning && (scene.settings.effort() > 1 || scene.settings.algorithm == Algorithm::MonteCarlo),
             "▢",
@@ -32,13 +32,13 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
             "also updated",
         ),
         (true, "→", text, "best action"),
-        (scene.mode != Mode::Edit, "×", Hue::Wrong.on(ui), "not optimal"),
+        (scene.tab != Tab::Edit, "×", Hue::Wrong.on(ui), "not optimal"),
         (scene.world.starts().len() <= 4, "━", Color32::from_rgb(235, 190, 40), "greedy path"),
     ];
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().interact_size.y = 14.0;
-        colour_scale(ui, scale.largest, is_learning && cx.screen.view == View::Visits);
+        colour_scale(ui, cx.screen.largest, is_learning && cx.scene.viewing.view == View::Visits);
         let inner = scene.learner.inner();
         let marks = (is_learning && !inner.mark_means.is_empty(), "•", Hue::Note.on(ui), inner.mark_means);
         for (_, sign, colour, meaning) in entries.into_iter().chain([marks]).filter(|entry| entry.0) {

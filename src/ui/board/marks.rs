@@ -2,31 +2,20 @@
 
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 
-use super::faces::{Faces, Numbers};
+use super::contents::{Contents, Numbers};
 use super::labels::{self, SMALLEST_CELL_WITH_A_NUMBER, SMALLEST_CELL_WITH_FOUR};
-use super::viewport::{Viewport, heading};
-use crate::game::Mode;
+use crate::game::tabs::Tab;
 use crate::grid::State;
 use crate::learn::Learner;
 use crate::level::WALL;
-use crate::ui::panels::Cx;
+use crate::ui::arrow::arrow;
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
+use crate::ui::viewport::{Viewport, heading};
 
 const SMALLEST_CELL_WITH_ARROWS: f32 = 16.0;
 /// More outlines than this point at nothing in particular.
 const MOST_OUTLINES: usize = 2000;
-
-/// A line with a solid head.
-pub(in crate::ui) fn arrow(painter: &Painter, from: Pos2, to: Pos2, width: f32, colour: Color32) {
-    let along = (to - from).normalized() * (2.0 + 2.2 * width).min((to - from).length());
-    painter.line_segment([from, to - along * 0.9], Stroke::new(width, colour));
-    let base = to - along;
-    painter.add(Shape::convex_polygon(
-        vec![to, base - along.rot90() * 0.6, base + along.rot90() * 0.6],
-        colour,
-        Stroke::NONE,
-    ));
-}
 
 fn dashed_arrow(painter: &Painter, from: Pos2, to: Pos2, width: f32, colour: Color32) {
     let neck = to - (to - from).normalized() * (2.0 + 2.2 * width);
@@ -41,24 +30,24 @@ fn outline(painter: &Painter, viewport: &Viewport, state: State, stroke: Stroke)
     painter.rect_stroke(rect.expand((5.0 - viewport.cell / 2.0).max(0.0)), 2.0, stroke, StrokeKind::Middle);
 }
 
-pub(super) fn paint_below_labels(painter: &Painter, faces: &Faces, cx: &Cx) {
+pub(super) fn paint_below_labels(painter: &Painter, contents: &Contents, cx: &Cx) {
     let viewport = &cx.screen.viewport;
     let faint = Hue::Value.on_board().lerp_to_gamma(theme::CELL, 0.5);
-    for &(from, to) in &cx.screen.scale.teleports {
+    for &(from, to) in &cx.scene.survey.teleports {
         // From corner to corner, beside the letters, and faint enough to read the numbers that it crosses.
         let [from, to] = [from, to].map(|state| viewport.centre(state) - Vec2::splat(viewport.cell * 0.27));
         dashed_arrow(painter, from, to, (viewport.cell / 60.0).clamp(1.0, 2.5), faint);
     }
     if viewport.cell >= SMALLEST_CELL_WITH_ARROWS {
         for state in viewport.visible() {
-            paint_policy(painter, viewport, faces, state);
-            if faces.world.is_some_and(|world| world.is_out_of_reach(state)) && faces.rules.map[state] != WALL {
+            paint_policy(painter, viewport, contents, state);
+            if contents.world.is_some_and(|world| world.is_out_of_reach(state)) && contents.rules.map[state] != WALL {
                 let rect = viewport.rect(state).shrink(viewport.cell * 0.3);
                 painter.line_segment([rect.left_bottom(), rect.right_top()], Stroke::new(1.5, theme::LINE));
             }
         }
     }
-    if cx.scene.mode == Mode::Learn && cx.scene.demo.0.is_none() && faces.is_learned() {
+    if cx.scene.tab == Tab::Learn && cx.scene.demo.is_none() && contents.is_learned() {
         for mark in cx.scene.learner.inner().marks {
             let ahead = heading(mark.action) * viewport.cell;
             let at = viewport.centre(mark.state) + ahead * 0.27 + ahead.rot90() * 0.16;
@@ -68,9 +57,9 @@ pub(super) fn paint_below_labels(painter: &Painter, faces: &Faces, cx: &Cx) {
     }
 }
 
-fn paint_policy(painter: &Painter, viewport: &Viewport, faces: &Faces, state: State) {
-    let (best, wrong) = faces.arrows(state);
-    let length = match faces.numbers(state) {
+fn paint_policy(painter: &Painter, viewport: &Viewport, contents: &Contents, state: State) {
+    let (best, wrong) = contents.arrows(state);
+    let length = match contents.numbers(state) {
         _ if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER => 0.36,
         Numbers::Four(_) if viewport.cell >= SMALLEST_CELL_WITH_FOUR => (viewport.cell / 1150.0).clamp(0.06, 0.08),
         _ => 0.17,
@@ -101,24 +90,24 @@ pub(super) fn paint_above_labels(painter: &Painter, cx: &Cx) {
     for &state in cx.screen.pointed_at.iter().filter(|&&state| state < cells).take(MOST_OUTLINES) {
         outline(painter, viewport, state, Stroke::new(3.0, Hue::Note.on_board()));
     }
-    if scene.mode != Mode::Edit {
+    if scene.tab != Tab::Edit {
         scene
             .selection
             .state
             .into_iter()
             .for_each(|state| outline(painter, viewport, state, Stroke::new(3.0, Hue::Next.on_board())));
     }
-    if scene.mode != Mode::Learn {
+    if scene.tab != Tab::Learn {
         return;
     }
-    let breakpoints = &scene.playback.breakpoints;
+    let breakpoints = scene.stops;
     for state in [breakpoints.enters, breakpoints.best_changes].into_iter().flatten() {
         painter.circle_filled(viewport.rect(state).left_top(), 6.0, Hue::Wrong.on_board());
     }
-    if scene.is_a_blur() {
+    if scene.is_too_fast_to_read() {
         return;
     }
-    if scene.progress.just_closed().is_some() && scene.demo.0.is_none() {
+    if scene.progress.just_closed().is_some() && scene.demo.is_none() {
         let rect =
             Rect::from_center_size(viewport.centre(scene.position), Vec2::splat((viewport.cell * 0.25).max(9.0)));
         let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];

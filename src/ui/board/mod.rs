@@ -1,32 +1,34 @@
 //! The board. Bevy draws the cells and the sprites; the labels and marks are painted over them, sharp at any zoom.
 
 mod cells;
-mod faces;
+mod contents;
 mod labels;
 pub(super) mod legend;
 mod marks;
 mod overview;
 mod pointer;
 mod sprites;
-mod viewport;
 
 use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 use bevy_egui::{EguiPostUpdateSet, egui};
 
-pub use faces::Scale;
-pub(super) use marks::arrow;
-pub use viewport::Viewport;
-pub(super) use viewport::heading;
-
-use super::panels::Cx;
+use super::context::Cx;
 
 pub(super) fn plugin(app: &mut App) {
     // The panels decide where the board goes, so it is drawn after them, and still in time for this frame.
-    let systems = (overview::draw, cells::draw, sprites::draw_tiles, sprites::draw_agent).chain();
-    app.init_resource::<overview::Overview>().init_resource::<sprites::Shapes>();
-    app.add_systems(Startup, (cells::spawn, sprites::dress_agent));
+    let systems = (
+        overview::fit_strips,
+        overview::refresh,
+        overview::place,
+        cells::draw,
+        sprites::draw_tiles,
+        sprites::draw_agent,
+    )
+        .chain();
+    app.init_resource::<overview::Overview>().init_resource::<sprites::Pictures>();
+    app.add_systems(Startup, (cells::spawn, sprites::give_agent_a_sprite));
     app.add_systems(
         PostUpdate,
         systems
@@ -45,16 +47,11 @@ pub(super) fn show(ui: &mut egui::Ui, cx: &mut Cx) {
     if area.width() < 20.0 || area.height() < 20.0 {
         return;
     }
-    cx.screen.scale.learn_tiles(&cx.scene);
     cx.screen.viewport.place(area, cx.scene.rules().size, ui.ctx());
     let painter = ui.painter_at(area);
     pointer::respond(&response, &painter, cx);
-    let faces = faces::Faces::new(&cx.scene, cx.screen);
-    marks::paint_below_labels(&painter, &faces, cx);
-    labels::paint(&painter, &faces, cx);
+    let contents = contents::Contents::new(&cx.scene, cx.screen);
+    marks::paint_below_labels(&painter, &contents, cx);
+    labels::paint(&painter, &contents, cx);
     marks::paint_above_labels(&painter, cx);
-}
-
-fn colour(colour: egui::Color32) -> Color {
-    Color::srgb_u8(colour.r(), colour.g(), colour.b())
 }

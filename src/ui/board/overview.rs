@@ -8,12 +8,13 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_egui::egui;
 
 use super::cells::SMALLEST_DRAWN_CELL;
-use super::faces::{Faces, Numbers};
-use crate::game::Mode;
+use super::contents::{Contents, Numbers};
+use super::sprites::Placed;
+use crate::game::view::Viewing;
 use crate::grid::Size;
 use crate::level::Role;
-use crate::ui::scene::Scene;
-use crate::ui::screen::{Screen, View};
+use crate::ui::scene::SceneParam;
+use crate::ui::screen::Screen;
 use crate::ui::theme;
 
 const CELLS_IN_STRIP: usize = 20_000;
@@ -22,124 +23,102 @@ const STRIPS_A_FRAME: usize = 2;
 #[derive(Resource, Default)]
 pub(super) struct Overview {
     size: Size,
-    strips: Vec<Strip>,
+    strips: Vec<Entity>,
     next: usize,
-    shown: Option<Showing>,
+    /// Whether cells were tiny at the last look, if the board was shown.
+    was_tiny: Option<bool>,
 }
 
-struct Strip {
+/// Some whole rows of the map.
+#[derive(Component)]
+pub(super) struct Strip {
     rows: std::ops::Range<usize>,
-    sprite: Entity,
     largest: f64,
 }
 
-/// All that the colours depend on.
-#[derive(PartialEq)]
-struct Showing {
-    what: (Mode, View, (bool, u64)),
-    run: (u64, u64),
-    sweeps: Option<u64>,
-    sources: (bool, Option<usize>),
-    is_tiny: bool,
+fn is_tiny(screen: &Screen) -> Option<bool> {
+    screen.viewport.area.map(|_| screen.viewport.cell < SMALLEST_DRAWN_CELL)
 }
 
-pub(super) fn draw(world: &mut World) {
-    world.resource_scope(|world, mut overview: Mut<Overview>| {
-        let (scene, screen) = (Scene::new(world), world.resource::<Screen>());
-        let (size, is_shown) = (scene.rules().size, screen.viewport.area.is_some());
-        let is_tiny = is_shown && screen.viewport.cell < SMALLEST_DRAWN_CELL;
-        let faces = Faces::new(&scene, screen);
-        let showing = Showing {
-            what: (scene.mode, screen.view, scene.rules_version()),
-            run: (scene.timeline.version, scene.progress.moment()),
-            sweeps: scene.planning.planner.as_ref().map(|planner| planner.progress().sweeps),
-            sources: (faces.is_ready(), faces.world.map(|world| std::ptr::from_ref(world).addr())),
-            is_tiny,
+pub(super) fn fit_strips(mut overview: ResMut<Overview>, scene: SceneParam, mut commands: Commands) {
+    let size = scene.into_scene().rules().size;
+    if overview.size == size {
+        return;
+    }
+    overview.strips.iter().for_each(|&strip| commands.entity(strip).despawn());
+    let height = CELLS_IN_STRIP / size.width;
+    let spawn = |first: usize| {
+        let strip = Strip { rows: first..size.height.min(first + height), largest: 0.0 };
+        commands.spawn((strip, Sprite::from_color(theme::for_bevy(theme::UNTRIED), Vec2::ONE), Visibility::Hidden)).id()
+    };
+    *overview = Overview { size, strips: (0..size.height).step_by(height).map(spawn).collect(), ..default() };
+}
+
+pub(super) fn refresh(
+    mut overview: ResMut<Overview>,
+    mut strips: Query<(&mut Strip, &mut Sprite)>,
+    scene: SceneParam,
+    viewing: Res<Viewing>,
+    mut screen: ResMut<Screen>,
+    mut images: ResMut<Assets<Image>>,
+) -> Result {
+    let was_tiny = std::mem::replace(&mut overview.was_tiny, is_tiny(&screen));
+    let Some(is_tiny) = overview.was_tiny else { return Ok(()) };
+    if scene.shown.have_changed() || viewing.is_changed() || was_tiny != Some(is_tiny) {
+        // Twice round: the first finds the scale that the second paints with.
+        screen.stale_strips = 2 * overview.strips.len();
+    }
+    let (contents, width) = (Contents::new(&scene.into_scene(), &screen), overview.size.width);
+    for _ in 0..STRIPS_A_FRAME.min(overview.strips.len()).min(screen.stale_strips) {
+        overview.next = (overview.next + 1) % overview.strips.len();
+        let (mut strip, mut sprite) = strips.get_mut(overview.strips[overview.next])?;
+        let mut texels = is_tiny.then(|| Vec::with_capacity(4 * CELLS_IN_STRIP));
+        strip.largest = look_over(&contents, strip.rows.start * width..strip.rows.end * width, texels.as_mut());
+        if let Some(texels) = texels {
+            *sprite = Sprite::from_image(images.add(image(texels, width, strip.rows.len())));
+        }
+        (screen.stale_strips, screen.wants_frame) = (screen.stale_strips - 1, true);
+    }
+    screen.largest = strips.iter().map(|(strip, _)| strip.largest).fold(0.0, f64::max);
+    Ok(())
+}
+
+/// Returns the largest number in some cells, and adds their colours to `texels` if there are any.
+fn look_over(contents: &Contents, cells: std::ops::Range<usize>, mut texels: Option<&mut Vec<u8>>) -> f64 {
+    let mut largest = 0.0;
+    for state in cells {
+        let numbers = contents.numbers(state);
+        let values = match numbers {
+            Numbers::One(value) => [value; 4],
+            Numbers::Four(values) if texels.is_some() => [contents.gist(values); 4],
+            Numbers::Four(values) => values,
+            _ => [0.0; 4],
         };
-        if is_shown {
-            overview.fit_strips(world, size);
-            if overview.shown.as_ref() != Some(&showing) {
-                // Twice round: the first finds the scale that the second paints with.
-                world.resource_mut::<Screen>().scale.stale_strips = 2 * overview.strips.len();
+        for size in values.map(f64::abs) {
+            if size > largest && size.is_finite() {
+                largest = size;
             }
-            overview.shown = Some(showing);
-            overview.refresh(world, is_tiny);
         }
-        overview.place(world, is_tiny);
-    });
+        if let Some(texels) = &mut texels {
+            let role = if matches!(numbers, Numbers::None) { contents.tile(state).1 } else { Role::Floor };
+            let colour = match role {
+                Role::Goal => theme::GOAL,
+                Role::Trap => theme::TRAP,
+                _ => contents.fill(state, numbers),
+            };
+            texels.extend_from_slice(&colour.to_array());
+        }
+    }
+    largest
 }
 
-impl Overview {
-    fn fit_strips(&mut self, world: &mut World, size: Size) {
-        if std::mem::replace(&mut self.size, size) == size {
-            return;
-        }
-        for strip in self.strips.drain(..) {
-            world.despawn(strip.sprite);
-        }
-        let height = CELLS_IN_STRIP / size.width;
-        for first in (0..size.height).step_by(height) {
-            let sprite =
-                world.spawn((Sprite::from_color(super::colour(theme::UNTRIED), Vec2::ONE), Visibility::Hidden)).id();
-            self.strips.push(Strip { rows: first..size.height.min(first + height), sprite, largest: 0.0 });
-        }
-    }
-
-    fn refresh(&mut self, world: &mut World, is_tiny: bool) {
-        let count = STRIPS_A_FRAME.min(self.strips.len()).min(world.resource::<Screen>().scale.stale_strips);
-        let due: Vec<usize> = (self.next..self.next + count).map(|index| index % self.strips.len()).collect();
-        self.next += count;
-        let mut pictures = Vec::new();
-        let (scene, screen) = (Scene::new(world), world.resource::<Screen>());
-        let faces = Faces::new(&scene, screen);
-        for index in due {
-            let strip = &mut self.strips[index];
-            let mut texels = Vec::with_capacity(if is_tiny { 4 * CELLS_IN_STRIP } else { 0 });
-            strip.largest = 0.0;
-            for state in strip.rows.start * self.size.width..strip.rows.end * self.size.width {
-                let numbers = faces.numbers(state);
-                let values = match numbers {
-                    Numbers::One(value) => [value; 4],
-                    Numbers::Four(values) if is_tiny => [faces.gist(values); 4],
-                    Numbers::Four(values) => values,
-                    _ => [0.0; 4],
-                };
-                for size in values.map(f64::abs) {
-                    if size > strip.largest && size.is_finite() {
-                        strip.largest = size;
-                    }
-                }
-                if is_tiny {
-                    let role = if matches!(numbers, Numbers::None) { faces.tile(state).1 } else { Role::Floor };
-                    let colour = match role {
-                        Role::Goal => theme::GOAL,
-                        Role::Trap => theme::TRAP,
-                        _ => faces.fill(state, numbers),
-                    };
-                    texels.extend_from_slice(&colour.to_array());
-                }
-            }
-            pictures.extend(is_tiny.then(|| (strip.sprite, image(texels, self.size.width, strip.rows.len()))));
-        }
-        for (entity, picture) in pictures {
-            let handle = world.resource_mut::<Assets<Image>>().add(picture);
-            world.entity_mut(entity).insert(Sprite::from_image(handle));
-        }
-        let mut screen = world.resource_mut::<Screen>();
-        screen.scale.largest = self.strips.iter().map(|strip| strip.largest).fold(0.0, f64::max);
-        screen.scale.stale_strips -= count;
-        screen.wants_frame |= count > 0;
-    }
-
-    fn place(&self, world: &mut World, is_visible: bool) {
-        for strip in &self.strips {
-            let viewport = &world.resource::<Screen>().viewport;
-            let board = viewport.board();
-            let rows = [strip.rows.start, strip.rows.end].map(|row| board.top() + row as f32 * viewport.cell);
-            let rect = egui::Rect::from_x_y_ranges(board.x_range(), rows[0]..=rows[1]);
-            let (centre, size) = (viewport.to_camera(rect.center(), 0.0), viewport.to_camera_size(rect.size()));
-            super::sprites::place(&mut world.entity_mut(strip.sprite), is_visible.then_some((centre, size)));
-        }
+pub(super) fn place(mut strips: Query<(&Strip, Placed)>, screen: Res<Screen>) {
+    let (viewport, board) = (&screen.viewport, screen.viewport.board());
+    for (strip, mut sprite) in &mut strips {
+        let rows = [strip.rows.start, strip.rows.end].map(|row| board.top() + row as f32 * viewport.cell);
+        let rect = egui::Rect::from_x_y_ranges(board.x_range(), rows[0]..=rows[1]);
+        let (centre, size) = (viewport.to_camera(rect.center(), 0.0), viewport.to_camera_size(rect.size()));
+        sprite.place((is_tiny(&screen) == Some(true)).then_some((centre, size)));
     }
 }
 

@@ -2,16 +2,19 @@
 
 use bevy_egui::egui::{Painter, PointerButton, Response, Stroke, StrokeKind, Vec2};
 
+use crate::game::Command;
 use crate::game::editor::EditCommand;
-use crate::game::{Command, Mode};
+use crate::game::tabs::Panel;
+use crate::game::tabs::Tab;
+use crate::game::view::Brush;
 use crate::grid::Cell;
 use crate::level::Edit;
-use crate::ui::panels::{self, Cx};
-use crate::ui::screen::{Brush, Tab};
+use crate::ui::context::Cx;
+use crate::ui::panels;
 use crate::ui::theme::Hue;
 
 pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
-    let is_editing = cx.scene.mode == Mode::Edit;
+    let is_editing = cx.scene.tab == Tab::Edit;
     let is_panning = response.dragged() && !(is_editing && response.dragged_by(PointerButton::Primary));
     if let Some(pointer) = response.hover_pos().or(response.interact_pointer_pos()) {
         let factor = response.ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
@@ -20,8 +23,10 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
         }
     }
     cx.screen.is_pointer_resting &= response.ctx.input(|input| input.pointer.delta() == Vec2::ZERO);
-    let hovered =
-        response.hover_pos().and_then(|pointer| cx.screen.viewport.state_at(pointer)).filter(|_| !cx.screen.is_posing);
+    let hovered = response
+        .hover_pos()
+        .and_then(|pointer| cx.screen.viewport.state_at(pointer))
+        .filter(|_| !cx.screen.is_taking_picture);
     if is_editing {
         paint(response, cx);
         if let Some(state) = hovered {
@@ -35,11 +40,11 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     } else if response.clicked() {
         let state = hovered.filter(|&state| cx.scene.selection.state != Some(state));
         cx.send(Command::Select(state));
-        if state.is_some() && cx.screen.tab == Tab::Run && cx.scene.mode == Mode::Learn {
-            cx.screen.tab = Tab::Cell;
+        if state.is_some() && cx.scene.panel == Panel::Run && cx.scene.tab == Tab::Learn {
+            cx.send(Command::ShowPanel(Panel::Cell));
         }
     } else if let Some(state) =
-        hovered.filter(|_| cx.scene.mode == Mode::Learn && !response.dragged() && !cx.screen.is_pointer_resting)
+        hovered.filter(|_| cx.scene.tab == Tab::Learn && !response.dragged() && !cx.screen.is_pointer_resting)
     {
         response.clone().on_hover_ui_at_pointer(|ui| panels::cell::facts(ui, &cx.scene, state));
     }
@@ -56,11 +61,12 @@ fn paint(response: &Response, cx: &mut Cx) {
     let here = response.interact_pointer_pos().and_then(cell_at);
     // The cell that the stroke came from: the last one painted, or for a move, the first one touched.
     let earlier = response.ctx.data(|data| data.get_temp(response.id)).unwrap_or(origin.and_then(cell_at)).or(here);
-    let (edit, remembered) = match (cx.screen.brush, earlier.zip(here)) {
+    let (edit, remembered) = match (cx.scene.viewing.brush, earlier.zip(here)) {
         (Brush::Paint(symbol), cells) => (cells.map(|(from, to)| Edit::Paint(from, to, symbol)), here),
         (Brush::Move, cells) => (cells.filter(|_| is_released).map(|(from, to)| Edit::Move(from, to)), earlier),
     };
-    let is_news = response.ctx.data(|data| data.get_temp(response.id)) != Some(here) || cx.screen.brush == Brush::Move;
+    let is_news =
+        response.ctx.data(|data| data.get_temp(response.id)) != Some(here) || cx.scene.viewing.brush == Brush::Move;
     response.ctx.data_mut(|data| data.insert_temp(response.id, remembered));
     if is_released {
         response.ctx.data_mut(|data| data.remove::<Option<Cell>>(response.id));

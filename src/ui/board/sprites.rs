@@ -4,19 +4,23 @@
 use std::collections::HashMap;
 
 use bevy::asset::RenderAssetUsages;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_egui::egui::{self, Pos2};
 
 use super::cells::SMALLEST_DRAWN_CELL;
-use super::faces::{Faces, Numbers};
+use super::contents::{Contents, Numbers};
 use super::labels::SMALLEST_CELL_WITH_A_NUMBER;
-use crate::game::Mode;
-use crate::game::simulation::Agent;
+use crate::game::simulation::state::Agent;
+use crate::game::tabs::Tab;
 use crate::level::Role;
-use crate::ui::scene::Scene;
+use crate::platform::Instant;
+use crate::ui::scene::SceneParam;
 use crate::ui::screen::Screen;
 use crate::ui::theme;
+use crate::ui::viewport::Viewport;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Shape {
@@ -25,12 +29,14 @@ enum Shape {
     Triangle,
 }
 
-/// Pictures by shape and side in pixels, and the sprites that stand on tiles.
+/// By shape, and by side in pixels.
 #[derive(Resource, Default)]
-pub(super) struct Shapes {
-    pictures: HashMap<(Shape, u32), Handle<Image>>,
-    pool: Vec<Entity>,
-}
+pub(super) struct Pictures(HashMap<(Shape, u32), Handle<Image>>);
+
+/// A sprite that stands on a goal or a trap.
+#[derive(Component)]
+#[require(Sprite)]
+pub(super) struct TileSprite;
 
 impl Shape {
     /// How far a point is outside the shape, which fills the square from -1 to 1.
@@ -59,46 +65,62 @@ impl Shape {
     }
 }
 
-/// Shows a sprite at a place and size, or hides it. What has not changed is not touched, which spares the renderer.
-pub(super) fn place(entity: &mut EntityWorldMut, at: Option<(Vec3, Vec2)>) {
-    entity
-        .get_mut::<Visibility>()
-        .map(|mut it| it.set_if_neq(if at.is_some() { Visibility::Visible } else { Visibility::Hidden }));
-    let Some((centre, size)) = at else { return };
-    entity.get_mut::<Transform>().map(|mut transform| transform.set_if_neq(Transform::from_translation(centre)));
-    entity
-        .get_mut::<Sprite>()
-        .map(|sprite| sprite.map_unchanged(|sprite| &mut sprite.custom_size).set_if_neq(Some(size)));
+/// The parts of a sprite that move.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Placed {
+    sprite: &'static mut Sprite,
+    transform: &'static mut Transform,
+    visibility: &'static mut Visibility,
 }
 
-fn show(world: &mut World, entity: Entity, shape: Shape, centre: Pos2, side: f32) {
-    let viewport = &world.resource::<Screen>().viewport;
-    let pixels = ((side * viewport.pixels_per_point) as u32).clamp(4, 512).next_power_of_two();
-    let depth = if shape == Shape::Square { 2.0 } else { 1.0 };
-    let at = (viewport.to_camera(centre, depth), viewport.to_camera_size(egui::Vec2::splat(side)));
-    let picture = world.resource_scope(|world, mut shapes: Mut<Shapes>| {
-        shapes
-            .pictures
-            .entry((shape, pixels))
-            .or_insert_with(|| world.resource_mut::<Assets<Image>>().add(shape.picture(pixels)))
-            .clone()
-    });
-    let mut entity = world.entity_mut(entity);
-    entity.get_mut::<Sprite>().map(|sprite| sprite.map_unchanged(|sprite| &mut sprite.image).set_if_neq(picture));
-    place(&mut entity, Some(at));
+impl PlacedItem<'_, '_> {
+    /// Shows it at a place and size, or hides it. What has not changed is not touched, which spares the renderer.
+    pub(super) fn place(&mut self, at: Option<(Vec3, Vec2)>) {
+        self.visibility.set_if_neq(if at.is_some() { Visibility::Visible } else { Visibility::Hidden });
+        let Some((centre, size)) = at else { return };
+        self.transform.set_if_neq(Transform::from_translation(centre));
+        self.sprite.reborrow().map_unchanged(|sprite| &mut sprite.custom_size).set_if_neq(Some(size));
+    }
+
+    fn show(&mut self, (picture, centre, size): (Handle<Image>, Vec3, Vec2)) {
+        self.sprite.reborrow().map_unchanged(|sprite| &mut sprite.image).set_if_neq(picture);
+        self.place(Some((centre, size)));
+    }
 }
 
-pub(super) fn draw_tiles(world: &mut World) {
-    let (scene, screen) = (Scene::new(world), world.resource::<Screen>());
-    let (faces, viewport) = (Faces::new(&scene, screen), &screen.viewport);
+#[derive(SystemParam)]
+pub(super) struct Shapes<'w> {
+    pictures: ResMut<'w, Pictures>,
+    images: ResMut<'w, Assets<Image>>,
+}
+
+impl Shapes<'_> {
+    /// The picture of a shape, and its place and size for the camera.
+    fn at(&mut self, viewport: &Viewport, shape: Shape, centre: Pos2, side: f32) -> (Handle<Image>, Vec3, Vec2) {
+        let pixels = ((side * viewport.pixels_per_point) as u32).clamp(4, 512).next_power_of_two();
+        let picture = self.pictures.0.entry((shape, pixels)).or_insert_with(|| self.images.add(shape.picture(pixels)));
+        let depth = if shape == Shape::Square { 2.0 } else { 1.0 };
+        (picture.clone(), viewport.to_camera(centre, depth), viewport.to_camera_size(egui::Vec2::splat(side)))
+    }
+}
+
+pub(super) fn draw_tiles(
+    scene: SceneParam,
+    screen: Res<Screen>,
+    mut sprites: Query<(Entity, Placed), With<TileSprite>>,
+    mut shapes: Shapes,
+    mut commands: Commands,
+) {
+    let (contents, viewport) = (Contents::new(&scene.into_scene(), &screen), &screen.viewport);
     let sprite_of = |state| {
-        let shape = match faces.tile(state).1 {
+        let shape = match contents.tile(state).1 {
             Role::Goal => Shape::Circle,
             Role::Trap => Shape::Triangle,
             _ => return None,
         };
         // It makes room for the numbers of a tile that is stood on, or for its reward below.
-        let (share, lift) = match faces.numbers(state) {
+        let (share, lift) = match contents.numbers(state) {
             _ if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER => (0.8, 0.0),
             Numbers::None => (0.56, 0.07),
             _ => (0.3, 0.0),
@@ -106,20 +128,23 @@ pub(super) fn draw_tiles(world: &mut World) {
         Some((shape, viewport.centre(state) - egui::vec2(0.0, lift * viewport.cell), share * viewport.cell))
     };
     let is_drawn = viewport.area.is_some() && viewport.cell >= SMALLEST_DRAWN_CELL;
-    let wanted: Vec<_> = is_drawn.then(|| viewport.visible()).into_iter().flatten().filter_map(sprite_of).collect();
-
-    let mut pool = std::mem::take(&mut world.resource_mut::<Shapes>().pool);
-    for spare in pool.drain(wanted.len().min(pool.len())..) {
-        world.despawn(spare);
+    let mut spare = sprites.iter_mut();
+    for (shape, centre, side) in is_drawn.then(|| viewport.visible()).into_iter().flatten().filter_map(sprite_of) {
+        match (spare.next(), shapes.at(viewport, shape, centre, side)) {
+            (Some((_, mut sprite)), shown) => sprite.show(shown),
+            (None, (image, centre, size)) => {
+                commands.spawn((
+                    TileSprite,
+                    Sprite { image, custom_size: Some(size), ..default() },
+                    Transform::from_translation(centre),
+                ));
+            }
+        }
     }
-    pool.resize_with(wanted.len(), || world.spawn(Sprite::default()).id());
-    for (&entity, (shape, centre, side)) in pool.iter().zip(wanted) {
-        show(world, entity, shape, centre, side);
-    }
-    world.resource_mut::<Shapes>().pool = pool;
+    spare.for_each(|(entity, _)| commands.entity(entity).despawn());
 }
 
-pub(super) fn dress_agent(mut commands: Commands, agent: Single<Entity, With<Agent>>) {
+pub(super) fn give_agent_a_sprite(mut commands: Commands, agent: Single<Entity, With<Agent>>) {
     commands.entity(*agent).insert((Sprite::default(), Visibility::Hidden));
 }
 
@@ -127,19 +152,24 @@ pub(super) fn dress_agent(mut commands: Commands, agent: Single<Entity, With<Age
 #[derive(Default)]
 pub(super) struct Glide {
     step: (u64, u64),
-    began: Option<std::time::Instant>,
+    began: Option<Instant>,
 }
 
-pub(super) fn draw_agent(world: &mut World, mut glide: Local<Glide>) -> Result {
-    let (scene, screen) = (Scene::new(world), world.resource::<Screen>());
-    let viewport = &screen.viewport;
-    let step = (scene.progress.moment(), scene.demo.0.as_ref().map_or(0, |episode| episode.steps));
+pub(super) fn draw_agent(
+    scene: SceneParam,
+    mut screen: ResMut<Screen>,
+    mut agent: Single<Placed, With<Agent>>,
+    mut shapes: Shapes,
+    mut glide: Local<Glide>,
+) {
+    let (scene, viewport) = (scene.into_scene(), &screen.viewport);
+    let step = (scene.progress.moment(), scene.demo.as_ref().map_or(0, |episode| episode.steps));
     if glide.step != step {
-        let is_next = step.0 + step.1 == glide.step.0 + glide.step.1 + 1 && !scene.is_a_blur();
-        *glide = Glide { step, began: is_next.then(std::time::Instant::now) };
+        let is_next = step.0 + step.1 == glide.step.0 + glide.step.1 + 1 && !scene.is_too_fast_to_read();
+        *glide = Glide { step, began: is_next.then(Instant::now) };
     }
     let seconds = match scene.playback.is_running() {
-        true => (0.9 / scene.playback.steps_a_second() as f32).min(0.3),
+        true => (0.9 / scene.speed.steps_a_second() as f32).min(0.3),
         false => 0.12,
     };
     let elapsed = glide.began.map_or(f32::MAX, |began| began.elapsed().as_secs_f32() / seconds);
@@ -150,7 +180,7 @@ pub(super) fn draw_agent(world: &mut World, mut glide: Local<Glide>) -> Result {
         let landing = scene.world.landing(made.state, made.outcome.moved);
         viewport.centre(made.state).lerp(viewport.centre(landing), share * share * (3.0 - 2.0 * share))
     });
-    let is_shown = viewport.area.is_some() && scene.mode == Mode::Learn;
+    let is_shown = viewport.area.is_some() && scene.tab == Tab::Learn;
     let at = is_shown.then(|| {
         let side = if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER {
             (viewport.cell * 0.7).max(9.0)
@@ -160,11 +190,9 @@ pub(super) fn draw_agent(world: &mut World, mut glide: Local<Glide>) -> Result {
         (gliding.unwrap_or(viewport.centre(scene.agent())), side)
     });
 
-    world.resource_mut::<Screen>().wants_frame |= gliding.is_some();
-    let agent = world.query_filtered::<Entity, With<Agent>>().single(world)?;
     match at {
-        Some((centre, side)) => show(world, agent, Shape::Square, centre, side),
-        None => place(&mut world.entity_mut(agent), None),
+        Some((centre, side)) => agent.show(shapes.at(viewport, Shape::Square, centre, side)),
+        None => agent.place(None),
     }
-    Ok(())
+    screen.wants_frame |= gliding.is_some();
 }

@@ -3,9 +3,10 @@
 use bevy_egui::egui::{Align2, Grid, RichText, Ui};
 
 use super::charts::{self, Chart, Sample, Series};
-use super::{Cx, stops, terms};
+use super::{stops, terms};
 use crate::grid::{Action, State};
 use crate::level::Role;
+use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme;
 use crate::words::{count, counted, number, percent};
@@ -26,8 +27,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn history(ui: &mut Ui, scene: &Scene, state: State) {
-    let (samples, (first, last)) = (&scene.selection.values, scene.timeline.history.span());
-    let exact = scene.truth.solution().map(|solution| solution.values.q(state));
+    let (samples, (first, last)) = (&scene.selection.values, scene.timeline.history().span());
+    let exact = scene.solution().map(|solution| solution.values.q(state));
     let range = charts::range_of(samples.iter().flat_map(|sample| sample.1).chain(exact.into_iter().flatten()));
     let colours = Action::ALL.map(|action| theme::series(action.index(), ui));
     ui.horizontal_wrapped(|ui| {
@@ -44,7 +45,7 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
     let reference = |action: Action| Some((format!("Q* of {action}"), exact?[action.index()], colours[action.index()]));
     let chart = Chart {
         references: Action::ALL.into_iter().filter_map(reference).collect(),
-        now: scene.timeline.future.is_some().then(|| scene.progress.moment()),
+        now: scene.timeline.is_in_past().then(|| scene.progress.moment()),
         ..Chart::new("step", first..=last, range, 190.0, series.into())
     };
     let shown = chart.show(ui, "cell");
@@ -75,7 +76,7 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
         return;
     }
     ui.heading(format!("{cell}, {}", counted(scene.q.visits(state), "visit")));
-    let answer = scene.truth.answer();
+    let answer = scene.answer;
     let soft = answer.and_then(|answer| answer.soft.as_ref());
     Grid::new("values").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
         for name in ["", "learned", "exact Q*"].into_iter().chain(soft.map(|_| "ε-soft")).chain(["tries"]) {
@@ -92,7 +93,7 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
             };
             ui.label(action.name());
             figure(ui, scene.q.get(state, action), scene.q.best(state).contains(action));
-            for solution in answer.map(|answer| &answer.solution).into_iter().chain(soft) {
+            for solution in scene.solution().into_iter().chain(soft) {
                 figure(ui, solution.values.q(state)[action.index()], solution.best(state).contains(action));
             }
             if answer.is_none() {

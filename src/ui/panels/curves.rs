@@ -6,11 +6,14 @@ use bevy_egui::egui::{Align2, FontId, Rect, RichText, Ui, vec2};
 use egui_plot::LineStyle;
 
 use super::charts::{self, Chart, Sample, Series};
-use super::{Cx, terms};
+use super::terms;
 use crate::game::Command;
 use crate::game::grades::Grades;
+use crate::game::playback::Transport;
+use crate::game::view::ViewCommand;
 use crate::learn::Field;
 use crate::run::{Bucket, Curve, Target};
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 
 const MOST_POINTS: u64 = 400;
@@ -18,16 +21,20 @@ const HEIGHT: f32 = 96.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut cx.screen.shows_greedy_curve, false, "Return and length").on_hover_text(terms::RETURN);
-        ui.selectable_value(&mut cx.screen.shows_greedy_curve, true, "Greedy value").on_hover_text(terms::GREEDY);
+        for (is_greedy, name, meaning) in
+            [(false, "Return and length", terms::RETURN), (true, "Greedy value", terms::GREEDY)]
+        {
+            let choice = ui.selectable_label(cx.scene.viewing.shows_greedy_curve == is_greedy, name);
+            cx.on_click(choice, Command::View(ViewCommand::GreedyCurve(is_greedy))).on_hover_text(meaning);
+        }
         ui.label(RichText::new("click to go there").small().weak());
     });
     let timeline = cx.scene.timeline;
     let reached = timeline.furthest(cx.scene.progress);
-    let ghost_episodes = timeline.ghost.as_ref().map_or(0, |ghost| ghost.episodes);
+    let old_episodes = cx.scene.curves.old_run.as_ref().map_or(0, |old| old.episodes);
     // A much longer old run would squeeze this one into a corner.
-    let last = reached.episodes().max(ghost_episodes.min(4 * reached.episodes())).max(10);
-    if cx.screen.shows_greedy_curve {
+    let last = reached.episodes().max(old_episodes.min(4 * reached.episodes())).max(10);
+    if cx.scene.viewing.shows_greedy_curve {
         return greedy_value(ui, cx, last);
     }
     // Both runs are grouped and smoothed alike, so that they can be compared. With a power of two, the points stay put
@@ -35,14 +42,14 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let stride = last.div_ceil(MOST_POINTS).next_power_of_two();
     let window = stride * (last / stride / 16).clamp(3, 16);
     let buckets = regrouped(reached.curve(), stride, last);
-    let ghost = timeline.ghost.as_ref().map(|ghost| regrouped(ghost.curve_up_to(last), stride, last));
+    let old_buckets = cx.scene.curves.old_run.as_ref().map(|old| regrouped(old.curve_up_to(last), stride, last));
     let measures = [("return", Bucket::mean_return as fn(&Bucket) -> f64), ("length", Bucket::mean_length)];
     for (index, (name, measure)) in measures.into_iter().enumerate() {
         let colour = theme::series(index, ui);
         let raw =
             Series { width: 1.0, ..Series::new(name, means(&buckets, 1, measure), theme::translucent(colour, 0.5)) };
         let smoothed = Series::new("smoothed", means(&buckets, window, measure), colour);
-        let old = old_run(ui, means(ghost.as_deref().unwrap_or_default(), window, measure));
+        let old = old_run(ui, means(old_buckets.as_deref().unwrap_or_default(), window, measure));
         // The first episodes are often so far out that they would flatten the rest.
         let late = [&raw, &old].into_iter().flat_map(|series| &series.samples[series.samples.len() / 12..]);
         let range = charts::range_of(late.map(|sample| sample.value));
@@ -93,17 +100,17 @@ fn greedy_value(ui: &mut Ui, cx: &mut Cx, last: u64) {
         Vec::from_iter(shown.map(|(episode, grade)| Sample::at(episode, grade.value)))
     };
     let series = vec![
-        Series::new("greedy value", samples(&timeline.grades), theme::series(2, ui)),
-        old_run(ui, timeline.ghost.as_ref().map(|ghost| samples(&ghost.grades)).unwrap_or_default()),
+        Series::new("greedy value", samples(&cx.scene.curves.grades), theme::series(2, ui)),
+        old_run(ui, cx.scene.curves.old_run.as_ref().map(|old| samples(&old.grades)).unwrap_or_default()),
     ];
-    let best = cx.scene.truth.solution().map(|solution| solution.values.start());
+    let best = cx.scene.solution().map(|solution| solution.values.start());
     let mut values: Vec<f64> = series.iter().flat_map(|series| &series.samples).map(|sample| sample.value).collect();
     values.retain(|value| value.is_finite());
     values.sort_by(f64::total_cmp);
     let range = charts::range_of(values[values.len() / 10..].iter().copied().chain(best));
     let chart = Chart {
         references: Vec::from_iter(best.map(|best| ("best possible".into(), best, ui.visuals().text_color()))),
-        shaded: endless_stretches(&timeline.grades, gamma, timeline.furthest(cx.scene.progress).episodes()),
+        shaded: endless_stretches(&cx.scene.curves.grades, gamma, timeline.furthest(cx.scene.progress).episodes()),
         ..Chart::new("episode", 0..=last, range, 2.0 * HEIGHT - 16.0, series)
     };
     by_episode(ui, cx, "discounted value", chart);
@@ -126,13 +133,13 @@ fn endless_stretches(grades: &Grades, gamma: f64, reached: u64) -> Vec<RangeIncl
 /// Shows a chart with the present and each change of settings marked. A click goes to the episode that it names.
 fn by_episode(ui: &mut Ui, cx: &mut Cx, name: &str, chart: Chart) {
     let (scene, mark) = (cx.scene, Hue::Note.on(ui));
-    let now = scene.timeline.future.is_some().then(|| scene.progress.episodes());
-    let destinations = scene.timeline.history.first_episode()..=scene.timeline.furthest(scene.progress).episodes();
+    let now = scene.timeline.is_in_past().then(|| scene.progress.episodes());
+    let destinations = scene.timeline.history().first_episode()..=scene.timeline.furthest(scene.progress).episodes();
     let shown = Chart { now, destinations: Some(destinations), ..chart }.show(ui, name);
     let (frame, painter) = (*shown.transform.frame(), ui.painter_at(*shown.transform.frame()));
     let font = FontId::proportional(12.0);
     let mut marked = f32::MIN;
-    for (episode, before, after) in scene.timeline.history.changes() {
+    for (episode, before, after) in scene.timeline.history().changes() {
         let x = shown.transform.position_from_point_x(episode as f64);
         // A slider that is dragged while running makes a change on every step.
         if x > std::mem::replace(&mut marked, x) + 12.0 {
@@ -155,5 +162,5 @@ fn by_episode(ui: &mut Ui, cx: &mut Cx, name: &str, chart: Chart) {
         theme::translucent(ui.visuals().extreme_bg_color, 0.8),
     );
     painter.galley(corner, title, ui.visuals().text_color());
-    cx.outbox.extend(shown.clicked.map(|episode| Command::GoTo(Target::episodes(episode))));
+    cx.outbox.extend(shown.clicked.map(|episode| Command::Transport(Transport::GoTo(Target::episodes(episode)))));
 }

@@ -3,15 +3,16 @@
 use bevy_egui::egui::{Button, ComboBox, RichText, TextEdit, Ui};
 
 use super::number_field::NumberField;
-use super::{Cx, settings};
+use super::settings;
 use crate::game::Command;
-use crate::game::documents::{Document, FileCommand, Question};
-use crate::game::lab::Design;
+use crate::game::comparison::Design;
+use crate::game::documents::requests::{Document, FileCommand, Question};
 use crate::learn::{Algorithm, Field, Kind, Settings};
+use crate::ui::context::Cx;
 use crate::words::printable;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    let Some(before) = &cx.scene.lab.design else { return };
+    let Some(before) = &cx.scene.comparison.design else { return };
     let mut design = before.clone();
     ui.heading("Algorithms");
     ui.columns(2, |columns| {
@@ -26,8 +27,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
     });
     ui.separator();
-    let varied = design.varied.as_ref().map(|varied| varied.0);
-    let in_force = cx.scene.in_force();
+    let varied = before.varied.as_ref().map(|varied| varied.0.as_str());
+    let in_force = *cx.scene.settings;
     let is_wanted = |field: &Field| {
         let matters = |&algorithm: &Algorithm| field.matters(&Settings { algorithm, ..in_force });
         field.name != "algorithm" && Some(field.name) != varied && before.algorithms.iter().any(matters)
@@ -43,14 +44,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.separator();
     take_away(ui, cx, &design);
     if design != *before {
-        cx.send(Command::Design(Box::new(design)));
+        cx.send(Command::Design(design));
     }
 }
 
 fn vary(ui: &mut Ui, design: &mut Design) {
     ui.horizontal(|ui| {
         ui.label("Also vary");
-        let chosen = design.varied.as_ref().and_then(|varied| Field::named(varied.0));
+        let chosen = design.varied.as_ref().and_then(|varied| Field::named(&varied.0));
         ComboBox::from_id_salt("varied")
             .height(400.0)
             .selected_text(chosen.map_or("nothing", |field| field.label))
@@ -69,7 +70,7 @@ fn vary(ui: &mut Ui, design: &mut Design) {
                             Kind::Real(..) if field.name.ends_with("_decay") => "0.99, 1".into(),
                             Kind::Real(..) => "0.1, 0.5".into(),
                         };
-                        design.varied = Some((field.name, example));
+                        design.varied = Some((field.name.into(), example));
                     }
                 }
             });
@@ -80,14 +81,14 @@ fn vary(ui: &mut Ui, design: &mut Design) {
 }
 
 fn take_away(ui: &mut Ui, cx: &mut Cx, design: &Design) {
-    let command = design.command(cx.scene.stage, &cx.scene.in_force());
+    let command = design.command(cx.scene.file, &cx.scene.level.rules, cx.scene.settings);
     ui.horizontal_wrapped(|ui| {
         let copy = ui.add_enabled(command.is_some(), Button::new("Copy the command"));
         if copy.on_disabled_hover_text("Save the level first, so that a command can name it.").clicked() {
             ui.copy_text(command.clone().unwrap_or_default());
         }
         for (label, document) in [
-            ("Save the plot…", Document::ComparisonPlot(cx.screen.measure)),
+            ("Save the plot…", Document::ComparisonPlot(cx.scene.viewing.measure)),
             ("Save as CSV…", Document::ComparisonTable),
         ] {
             if ui.button(label).clicked() {

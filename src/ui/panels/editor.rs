@@ -3,15 +3,15 @@
 use bevy_egui::egui::{Button, ComboBox, Grid, Slider, SliderClamping, TextEdit, Ui};
 
 use super::number_field::NumberField;
-use super::{Cx, findings, settings};
+use super::{findings, settings};
 use crate::game::Command;
+use crate::game::documents::requests::FileCommand;
 use crate::game::editor::EditCommand;
-use crate::game::stage::changed_alike;
+use crate::game::view::{Brush, ViewCommand};
 use crate::grid::Action;
-use crate::learn::Kind;
-use crate::level::{Edit, Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind};
-use crate::ui::controls::Control;
-use crate::ui::screen::Brush;
+use crate::learn::{Kind, Overrides};
+use crate::level::{Edit, Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, Wind};
+use crate::ui::context::Cx;
 use crate::ui::theme::Hue;
 use crate::words::{number, printable};
 
@@ -19,17 +19,17 @@ use crate::words::{number, printable};
 const MOST_BRUSHES: usize = 60;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    let (draft, mut edits) = (cx.scene.editor.draft(), Vec::new());
+    let (draft, mut edits) = (cx.scene.draft, Vec::new());
     let level = draft.level();
     ui.horizontal(|ui| {
         let (can_undo, can_redo) = draft.can_undo_and_redo();
-        ui.add_enabled_ui(can_undo, |ui| cx.button(ui, Control::Undo));
-        ui.add_enabled_ui(can_redo, |ui| cx.button(ui, Control::Redo));
-        cx.button(ui, Control::Save);
+        ui.add_enabled_ui(can_undo, |ui| cx.button(ui, Command::Edit(EditCommand::Undo)));
+        ui.add_enabled_ui(can_redo, |ui| cx.button(ui, Command::Edit(EditCommand::Redo)));
+        cx.button(ui, Command::File(FileCommand::SaveLevel));
     });
     ui.separator();
     brushes(ui, cx, &level.rules, &mut edits);
-    if let Brush::Paint(symbol) = cx.screen.brush
+    if let Brush::Paint(symbol) = cx.scene.viewing.brush
         && let Some(&before) = level.rules.tiles.get(&symbol)
     {
         let tile = tile_properties(ui, before, &level.rules, symbol);
@@ -38,11 +38,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.separator();
     world_rules(ui, level, &mut edits);
     ui.separator();
-    match cx.scene.editor.preview() {
+    match cx.scene.preview.as_ref() {
         None => drop(ui.weak("Working out the best policy…")),
-        Some(Err(flaw)) => drop(
-            ui.colored_label(Hue::Wrong.on(ui), printable(&format!("Not a level yet, because {}.", flaw.in_editor()))),
-        ),
+        Some(Err(flaw)) => {
+            drop(ui.colored_label(Hue::Wrong.on(ui), printable(&format!("Not a level yet, because {flaw}."))))
+        }
         Some(Ok(answer)) => {
             ui.label(format!(
                 "The board shows the exact best policy at γ {}. The start is worth {}.",
@@ -64,14 +64,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 
 /// The `learning` block. It shows the settings in force, which are those that are saved.
 fn learning(ui: &mut Ui, cx: &mut Cx, level: &Level, edits: &mut Vec<Edit>) {
-    let in_force = cx.scene.in_force();
+    let in_force = *cx.scene.settings;
     ui.heading("Learning");
-    if let Some(unsaved) = cx.scene.stage.unsaved_settings(&in_force) {
+    if let Some(unsaved) = cx.scene.file.unsaved_settings(&in_force) {
         ui.colored_label(Hue::Note.on(ui), format!("Saving the level also writes {unsaved}."));
     }
     let settings = settings::grid(ui, cx, |field| field.matters(&in_force));
     if settings != in_force {
-        edits.push(Edit::Settings(Box::new(changed_alike(level.settings, &in_force, &settings))));
+        edits.push(Edit::Settings(Box::new(Overrides::between(&in_force, &settings).apply(level.settings))));
     }
 }
 
@@ -81,30 +81,21 @@ fn name_of(symbol: char) -> String {
 
 fn brushes(ui: &mut Ui, cx: &mut Cx, rules: &Rules, edits: &mut Vec<Edit>) {
     let built_in = Tile::NAMES.map(|name| name.0);
-    if matches!(cx.screen.brush, Brush::Paint(symbol) if symbol != WALL && !rules.tiles.contains_key(&symbol)) {
-        cx.screen.brush = Brush::default();
-    }
+    let mut choose_brush = |ui: &mut Ui, name: String, brush: Brush| {
+        let button = ui.add(Button::new(name).selected(cx.scene.viewing.brush == brush));
+        cx.on_click(button, Command::View(ViewCommand::Brush(brush)))
+    };
     ui.horizontal_wrapped(|ui| {
-        for symbol in built_in
-            .into_iter()
-            .chain(rules.tiles.keys().copied().filter(|symbol| !built_in.contains(symbol)))
-            .take(MOST_BRUSHES)
-        {
-            if ui.add(Button::new(name_of(symbol)).selected(cx.screen.brush == Brush::Paint(symbol))).clicked() {
-                cx.screen.brush = Brush::Paint(symbol);
-            }
+        let own = rules.tiles.keys().copied().filter(|symbol| !built_in.contains(symbol));
+        for symbol in built_in.into_iter().chain(own).take(MOST_BRUSHES) {
+            choose_brush(ui, name_of(symbol), Brush::Paint(symbol));
         }
-        if ui
-            .add(Button::new("Move").selected(cx.screen.brush == Brush::Move))
-            .on_hover_text("Drag a tile to another cell")
-            .clicked()
-        {
-            cx.screen.brush = Brush::Move;
-        }
+        choose_brush(ui, "Move".into(), Brush::Move).on_hover_text("Drag a tile to another cell");
         let unused = ('A'..='Z').chain('a'..='z').find(|symbol| !rules.tiles.contains_key(symbol));
-        if let Some(symbol) = unused.filter(|_| ui.button("New tile").clicked()) {
+        if let Some(symbol) =
+            unused.filter(|&symbol| choose_brush(ui, "New tile".into(), Brush::Paint(symbol)).clicked())
+        {
             edits.push(Edit::Define(symbol, Tile::default()));
-            cx.screen.brush = Brush::Paint(symbol);
         }
     });
     ui.weak("Click or drag to paint. The right button pans.");

@@ -3,13 +3,16 @@
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Button, FontId, Frame, RichText, ScrollArea, TextFormat, Ui};
 
-use super::Cx;
+use crate::game::Command;
+use crate::game::playback::Transport;
+use crate::game::view::ViewCommand;
 use crate::grid::Action;
 use crate::learn::{Basis, Cause, Learner, Reason, Update};
 use crate::level::{Effect, Role};
 use crate::run::Taken;
 use crate::run::step::Move;
-use crate::ui::controls::Control;
+use crate::ui::context::Cx;
+use crate::ui::controls::Binding;
 use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
 use crate::words::{counted, number};
@@ -20,12 +23,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.heading("This step");
         ui.add_space(8.0);
-        Action::ALL.into_iter().for_each(|action| cx.button(ui, Control::Act(action)));
+        Action::ALL.into_iter().for_each(|action| cx.button(ui, Command::Transport(Transport::Act(action))));
         ui.add_space(8.0);
-        let button = Button::new(Control::ShowLearned.binding().button).selected(scene.demo.is_playing());
-        cx.custom_button(ui, Control::ShowLearned, button);
+        let button = Button::new(Binding::of(&Command::ShowLearned).button).selected(scene.demo.is_playing());
+        cx.custom_button(ui, button, Command::ShowLearned);
     });
-    if scene.is_a_blur() {
+    if scene.is_too_fast_to_read() {
         ui.weak("Pause, or slow down, to read a step.");
         return;
     }
@@ -34,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         None if scene.journal.updates.is_empty() => drop(ui.weak("Press N for the agent's next step, or an arrow key to take one yourself.")),
         None => drop(ui.label("You cut the episode. A cut is no ending, so the value of the cell that it stopped on stands in for the rest.")),
     }
-    match scene.explained(cx.screen) {
+    match scene.explained() {
         Some((_, update)) => explain_update(ui, &scene, update),
         None if scene.journal.taken.is_some() => {
             drop(ui.label(format!("No value changed. {}", scene.settings.algorithm.about().idea)))
@@ -248,7 +251,7 @@ fn list_updates(ui: &mut Ui, cx: &mut Cx) {
         RichText::new(format!("{} in this step; pick one to explain:", counted(scene.journal.update_count, "update")))
             .weak(),
     );
-    let shown = scene.explained(cx.screen).map(|explained| explained.0);
+    let shown = scene.explained().map(|explained| explained.0);
     ScrollArea::vertical()
         .id_salt("updates")
         .min_scrolled_height(110.0)
@@ -264,7 +267,7 @@ fn list_updates(ui: &mut Ui, cx: &mut Cx) {
                     number(update.new)
                 );
                 if ui.selectable_label(shown == Some(index), text).clicked() {
-                    cx.screen.explained = (scene.progress.moment(), index);
+                    cx.send(Command::View(ViewCommand::Explain(index)));
                 }
             }
         });

@@ -2,23 +2,26 @@
 
 use bevy_egui::egui::{Button, Frame, RichText, Ui};
 
-use super::Cx;
 use crate::findings::Finding;
 use crate::game::Command;
+use crate::game::assessment::Standing;
 use crate::learn::Field;
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
-    let truth = cx.scene.truth;
-    if truth.findings().next().is_none() {
-        ui.label(match truth.assessment() {
-            _ if truth.is_outdated() => "On a map this large, the run is examined when you pause.",
-            None => "Looking…",
-            Some(None) => "The level is sound. This run is too much work to examine.",
-            Some(Some(_)) => "Nothing to report: the level is sound, and nothing is known to hold the learning back.",
+    let scene = cx.scene;
+    if scene.findings().next().is_none() {
+        ui.label(match scene.standing {
+            Standing::WaitsForPause => "On a map this large, the run is examined when you pause.",
+            Standing::InHand => "Looking…",
+            Standing::TooMuchWork => "The level is sound. This run is too much work to examine.",
+            Standing::Known(_) => {
+                "Nothing to report: the level is sound, and nothing is known to hold the learning back."
+            }
         });
     }
-    list(ui, cx, truth.findings());
+    list(ui, cx, scene.findings());
 }
 
 /// The board outlines the cells of the finding under the pointer, or else of the first.

@@ -1,12 +1,13 @@
 //! Above the board: the level's name, file and description, and any banner.
 
-use bevy_egui::egui::{Frame, Label, RichText, ScrollArea, Stroke, Ui};
+use bevy_egui::egui::{Label, RichText, Ui};
 
-use super::Cx;
-use crate::game::documents::{self, Document, FileCommand, Question, Reply};
-use crate::game::recovery::Recovery;
-use crate::game::stage::Origin;
-use crate::game::{Command, Mode};
+use super::notice::banner;
+use crate::game::Command;
+use crate::game::documents::requests::{Departure, Document, FileCommand, Question};
+use crate::game::level::Origin;
+use crate::game::tabs::Tab;
+use crate::ui::context::{Cx, is_cramped};
 use crate::ui::theme::{self, Hue};
 use crate::words::printable;
 
@@ -18,70 +19,47 @@ fn shortened(text: &str, most: usize) -> String {
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
-    let level = if scene.mode == Mode::Edit { scene.editor.draft().level() } else { &scene.stage.level };
+    let level = if scene.tab == Tab::Edit { scene.draft.level() } else { scene.level };
     ui.horizontal(|ui| {
         ui.add(Label::new(RichText::new(shortened(&level.name, 50)).heading()).truncate());
-        if documents::has_unsaved_edits(scene.ecs) {
-            let is_held_back = scene.mode != Mode::Edit && scene.editor.draft().differs_from(&scene.stage.level);
+        if scene.has_unsaved_edits() {
+            let is_held_back = scene.tab != Tab::Edit && scene.draft.differs_from(scene.level);
             ui.colored_label(
                 Hue::Note.on(ui),
                 if is_held_back { "unsaved edits, not in play: they make no level yet" } else { "unsaved edits" },
             );
         }
-        let whence = match (&scene.stage.origin, scene.stage.origin.level_file()) {
+        let whence = match (&scene.file.origin, scene.file.origin.level_file()) {
             (_, Some(file)) => format!("watching {}", file.display()),
             (Origin::SavedRun(file), _) => format!("from the saved run {}", file.display()),
             _ => "built in".into(),
         };
-        if scene.stage.origin.level_file().is_none() && ui.small_button("Save a copy to edit…").clicked() {
+        if scene.file.origin.level_file().is_none() && ui.small_button("Save a copy to edit…").clicked() {
             cx.send(Command::File(FileCommand::Ask(Question::WhereToWrite(Document::Level))));
         }
         ui.add(Label::new(RichText::new(printable(&whence)).weak()).truncate());
     });
-    if !level.about.is_empty() && !super::is_cramped(ui) {
+    if !level.about.is_empty() && !is_cramped(ui) {
         ui.label(RichText::new(shortened(&level.about, 600)).size(13.0));
     }
-    if let Some(offer) = scene.ecs.get_resource().and_then(Recovery::offer) {
+    if let Some(offer) = scene.recovery.offer().filter(|_| !cx.screen.is_taking_picture) {
         ui.horizontal_wrapped(|ui| {
-            let news = format!("qgrid ended with unsaved edits to {}.", shortened(&offer.label(), 120));
+            let news = format!("qgrid ended with unsaved edits to {}.", shortened(&offer, 120));
             ui.label(RichText::new(news).font(theme::bold(14.0)).color(Hue::Note.on(ui)));
-            for (label, command) in
-                [("Restore them", FileCommand::Recover), ("Discard them", FileCommand::DiscardRecovered)]
-            {
+            for (label, command) in [
+                ("Restore them", FileCommand::Leave(Departure::Recover)),
+                ("Discard them", FileCommand::DiscardRecovered),
+            ] {
                 cx.outbox.extend(ui.button(label).clicked().then_some(Command::File(command)));
             }
         });
     }
-    if let Some(error) = &scene.stage.error {
+    if let Some(error) = &scene.file.error {
         banner(ui, "The file cannot be read, so the last good level goes on.", &error.to_string());
     }
     // While a question is open, it shows the notice itself.
-    if let Some(notice) = scene.desk.notice.as_ref().filter(|notice| notice.is_error && scene.desk.question.is_none()) {
+    if let Some(notice) = scene.notice.filter(|notice| notice.is_error && scene.dialog.question.is_none()) {
         banner(ui, "That did not work.", &notice.text);
-        if ui.button("Dismiss").clicked() {
-            cx.send(Command::File(FileCommand::Answer(Reply::Cancel)));
-        }
+        cx.on_click(ui.button("Dismiss"), Command::DismissNotice);
     }
-}
-
-pub(super) fn banner(ui: &mut Ui, headline: &str, report: &str) {
-    let colour = Hue::Wrong.on(ui);
-    Frame::new()
-        .stroke(Stroke::new(1.5, colour))
-        .fill(theme::translucent(colour, 0.06))
-        .corner_radius(4.0)
-        .inner_margin(8.0)
-        .show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.label(RichText::new(headline).heading().color(colour));
-            match report.contains('\n') {
-                // Wrapping would part a quoted line from its marker.
-                true => drop(
-                    ScrollArea::horizontal()
-                        .id_salt(headline)
-                        .show(ui, |ui| ui.add(Label::new(RichText::new(report).monospace()).extend())),
-                ),
-                false => drop(ui.label(report)),
-            }
-        });
 }

@@ -3,10 +3,11 @@
 use bevy_egui::egui::{Frame, Ui};
 
 use super::explain::{coloured, operand};
-use super::{Cx, settings};
+use super::settings;
 use crate::game::Command;
 use crate::grid::{Action, State};
 use crate::solve::{Method, Phase, Planner};
+use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme::Hue;
 use crate::words::{count, counted, number};

@@ -1,12 +1,10 @@
 //! The Q-table as a table: a row for each state, a column for each action.
 
-use std::sync::Arc;
-
 use bevy_egui::egui::{Align2, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
-use super::Cx;
 use crate::game::Command;
 use crate::grid::{Action, State};
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 use crate::words::number;
 
@@ -14,7 +12,7 @@ const ROW: f32 = 20.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
-    let states = live_states(ui, cx);
+    let states = &scene.survey.live_states;
     let current = scene.agent();
     ui.spacing_mut().item_spacing.y = 0.0;
     let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
@@ -32,15 +30,17 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 
     let mut rows = ScrollArea::vertical().auto_shrink(false);
     // The table follows the agent when it moves, and can be scrolled freely in between.
-    if let Some(index) =
-        has_moved(ui, current).then(|| states.binary_search(&current).ok()).flatten().filter(|_| !scene.is_a_blur())
+    if let Some(index) = has_moved(ui, current)
+        .then(|| states.binary_search(&current).ok())
+        .flatten()
+        .filter(|_| !scene.is_too_fast_to_read())
     {
         rows = rows.vertical_scroll_offset(
             (index as f32 * ROW - ui.available_height() / 2.0)
                 .clamp(0.0, (states.len() as f32 * ROW - ui.available_height()).max(0.0)),
         );
     }
-    let changed = scene.explained(cx.screen).map(|(_, update)| (update.state, update.action));
+    let changed = scene.explained().map(|(_, update)| (update.state, update.action));
     rows.show_rows(ui, ROW, states.len(), |ui, visible| {
         for &state in &states[visible] {
             let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
@@ -86,13 +86,4 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 
 fn has_moved(ui: &Ui, agent: State) -> bool {
     ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id().with("agent"), State::MAX), agent)) != agent
-}
-
-/// The table's rows, listed once for each world.
-fn live_states(ui: &Ui, cx: &Cx) -> Arc<[State]> {
-    let (id, version) = (ui.id().with("rows"), cx.scene.stage.version);
-    let known = ui.data(|data| data.get_temp::<(u64, Arc<[State]>)>(id)).filter(|known| known.0 == version);
-    let rows = known.unwrap_or_else(|| (version, cx.scene.world.live_states().collect()));
-    ui.data_mut(|data| data.insert_temp(id, rows.clone()));
-    rows.1
 }

@@ -5,37 +5,44 @@ use egui_plot::LineStyle;
 
 use super::charts::{Chart, Sample, Series};
 use super::number_field::NumberField;
-use super::{Cx, terms};
+use super::terms;
 use crate::experiment::{Measure, Point, Summary, readable_range};
 use crate::game::Command;
-use crate::game::lab::{Measured, Results};
+use crate::game::view::ViewCommand;
 use crate::grid::Action;
+use crate::jobs::{Measured, Results};
 use crate::learn::Kind;
 use crate::level::Role;
-use crate::ui::board;
+use crate::ui::arrow::arrow;
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
+use crate::ui::viewport::heading;
 use crate::world::World;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    let lab = cx.scene.lab;
+    let comparison = cx.scene.comparison;
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut cx.screen.measure, Measure::Return, "Return").on_hover_text(terms::RETURN);
-        ui.selectable_value(&mut cx.screen.measure, Measure::Length, "Length");
+        for (measure, name, meaning) in
+            [(Measure::Return, "Return", terms::RETURN), (Measure::Length, "Length", "An episode's steps.")]
+        {
+            let choice = ui.selectable_label(cx.scene.viewing.measure == measure, name);
+            cx.on_click(choice, Command::View(ViewCommand::Measure(measure))).on_hover_text(meaning);
+        }
         ui.weak("by episode: the mean over the runs");
-        if let Some(share) = lab.progress() {
+        if let Some(share) = comparison.progress() {
             ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(8.0));
             cx.screen.wants_frame = true;
         }
     });
-    if let Some(objection) = &lab.objection {
+    if let Some(objection) = &comparison.objection {
         ui.colored_label(Hue::Wrong.on(ui), objection);
         return;
     }
-    let Some(results) = lab.results(cx.scene.stage) else { return };
+    let Some(results) = &comparison.results else { return };
     let height = (ui.available_height() * 0.52).max(80.0);
-    curves(ui, results, cx.screen.measure, height);
+    curves(ui, results, cx.scene.viewing.measure, height);
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        table(ui, &results.of(cx.screen.measure).table);
+        table(ui, &results.of(cx.scene.viewing.measure).table);
         ui.add_space(4.0);
         policies(ui, cx, results);
     });
@@ -115,7 +122,7 @@ fn policies(ui: &mut Ui, cx: &mut Cx, results: &Results) {
                         .button(format!("Debug {index}"))
                         .on_hover_text(format!(
                             "Open run {run} of {} in the debugger",
-                            results.of(cx.screen.measure).table[index][0]
+                            results.of(cx.scene.viewing.measure).table[index][0]
                         ))
                         .clicked()
                     {
@@ -158,8 +165,8 @@ fn policy(ui: &mut Ui, world: &World, summary: &Summary, room: Vec2) {
                 ));
             }
             (_, Some(action)) => {
-                let reach = board::heading(action) * side * 0.3;
-                board::arrow(painter, rect.center() - reach, rect.center() + reach, (side / 20.0).max(1.0), theme::INK);
+                let reach = heading(action) * side * 0.3;
+                arrow(painter, rect.center() - reach, rect.center() + reach, (side / 20.0).max(1.0), theme::INK);
             }
             _ => {}
         }

@@ -2,10 +2,10 @@
 
 use bevy_egui::egui::{ComboBox, Grid, Id, RichText, Slider, SliderClamping, Ui};
 
-use super::Cx;
 use super::number_field::NumberField;
 use crate::game::Command;
 use crate::learn::{Algorithm, Field, Kind, Settings, Value};
+use crate::ui::context::Cx;
 use crate::ui::theme::Hue;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     grid(ui, cx, |field| field.matters(scene.settings));
     ui.weak("A change acts at once and marks the curve. Another algorithm, seed or initial Q begins the run again.");
     ui.separator();
-    let mut keeps_table = scene.stage.keeps_table;
+    let mut keeps_table = scene.keeps_table;
     let switch = ui.checkbox(&mut keeps_table, "Keep the Q-table when the level is edited");
     if switch.on_hover_text("Move a wall, and watch the agent adapt.").changed() {
         cx.send(Command::KeepTable(keeps_table));
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 
 /// A row for each of the settings in force that is wanted. A change is sent to the game, and returned.
 pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool) -> Settings {
-    let mut settings = cx.scene.in_force();
+    let mut settings = *cx.scene.settings;
     ui.spacing_mut().slider_width = (ui.available_width() - 260.0).max(40.0);
     Grid::new("settings").num_columns(2).show(ui, |ui| {
         for field in Field::ALL.iter().filter(|field| is_wanted(field)) {
@@ -32,7 +32,7 @@ pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool)
                 if let Some(value) = widget(ui, field, (field.get)(&settings), label.id) {
                     (field.set)(&mut settings, value);
                 }
-                if cx.scene.stage.overrides.has(field.name) {
+                if cx.scene.flags.has(field.name) {
                     ui.label(RichText::new("flag").small().color(Hue::Note.on(ui)))
                         .on_hover_text(format!("--{} overrides the level's own", field.flag()));
                 }
@@ -40,7 +40,7 @@ pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool)
             ui.end_row();
         }
     });
-    if settings != cx.scene.in_force() {
+    if settings != *cx.scene.settings {
         cx.send(Command::Tune(Box::new(settings)));
     }
     settings

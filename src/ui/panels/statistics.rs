@@ -2,9 +2,11 @@
 
 use bevy_egui::egui::{Label, RichText, Ui};
 
-use super::{Cx, terms};
+use super::terms;
+use crate::game::assessment::Standing;
 use crate::learn::Field;
 use crate::run::Progress;
+use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
 use crate::words::{amount, count, number, percent, significant};
@@ -21,13 +23,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     };
     let success = scene.progress.success_rate().filter(|_| scene.world.has_ending()).map_or("–".into(), percent);
     let figures = [
-        ("Episode", short(episode as f64), format!("Episode {} of {}", count(episode), count(scene.stage.episodes))),
+        ("Episode", short(episode as f64), format!("Episode {} of {}", count(episode), count(scene.settings.episodes))),
         ("Step", short(step as f64), format!("Steps in this episode; {} in all", count(scene.progress.steps()))),
         ("Return", significant(total_reward, 3), terms::RETURN.into()),
         ("Success", success, format!("The share of the last {} episodes that ended on a goal", Progress::RECENT)),
         (
             "Steps/s",
-            if scene.playback.rate > 0.0 { short(scene.playback.rate) } else { "–".into() },
+            if scene.throughput.steps_a_second > 0.0 { short(scene.throughput.steps_a_second) } else { "–".into() },
             "Steps a second, as measured".into(),
         ),
     ];
@@ -38,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
             ui.add(Label::new(RichText::new(figure).font(theme::bold(17.0))).extend()).on_hover_text(meaning);
         }
     });
-    let flagged: Vec<String> = scene.stage.overrides.0.iter().map(|(field, _)| format!("--{}", field.flag())).collect();
+    let flagged: Vec<String> = scene.flags.0.iter().map(|(field, _)| format!("--{}", field.flag())).collect();
     let flags = if flagged.is_empty() { String::new() } else { format!(" (flags: {})", flagged.join(" ")) };
     ui.label(RichText::new(scene.settings.describe_after(scene.progress.shown().0 - 1) + &flags).small()).on_hover_ui(
         |ui| {
@@ -51,21 +53,21 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn greedy_policy(ui: &mut Ui, scene: &Scene) {
-    let Some(answer) = scene.truth.answer() else {
+    let Some(answer) = scene.answer else {
         ui.weak("Working out the exact answer…");
         return;
     };
     let best = answer.solution.values.start();
-    let (verdict, hue) = match scene.truth.assessment() {
-        _ if scene.truth.is_outdated() => ("is graded when you pause".into(), None),
-        None => ("is being graded".into(), None),
-        Some(None) => ("is too much work to grade".into(), None),
-        Some(Some(it)) if it.grade.may_never_end => {
+    let (verdict, hue) = match scene.standing {
+        Standing::WaitsForPause => ("is graded when you pause".into(), None),
+        Standing::InHand => ("is being graded".into(), None),
+        Standing::TooMuchWork => ("is too much work to grade".into(), None),
+        Standing::Known(it) if it.grade.may_never_end => {
             (format!("may never end: {}", number(it.grade.value)), Some(Hue::Wrong))
         }
-        Some(Some(it)) if it.is_optimal => (format!("is optimal: {}", number(it.grade.value)), Some(Hue::Reward)),
-        Some(Some(it)) if number(it.grade.value) == number(best) => ("is not optimal, but close".into(), None),
-        Some(Some(it)) => (format!("is worth {}", number(it.grade.value)), None),
+        Standing::Known(it) if it.is_optimal => (format!("is optimal: {}", number(it.grade.value)), Some(Hue::Reward)),
+        Standing::Known(it) if number(it.grade.value) == number(best) => ("is not optimal, but close".into(), None),
+        Standing::Known(it) => (format!("is worth {}", number(it.grade.value)), None),
     };
     let line = RichText::new(format!("Greedy policy {verdict}; best possible {}", number(best)));
     ui.add(Label::new(line.color(hue.map_or(ui.visuals().text_color(), |hue| hue.on(ui)))).truncate())

@@ -2,7 +2,6 @@
 
 use bevy_egui::egui::{Checkbox, Ui};
 
-use super::Cx;
 use super::number_field::NumberField;
 use crate::game::Command;
 use crate::game::playback::Pause;
@@ -10,10 +9,11 @@ use crate::grid::State;
 use crate::learn::Kind;
 use crate::level::Role;
 use crate::run::Breakpoints;
+use crate::ui::context::Cx;
 use crate::ui::theme::Hue;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
-    let (scene, mut breakpoints) = (cx.scene, cx.scene.playback.breakpoints);
+    let (scene, mut breakpoints) = (cx.scene, **cx.scene.stops);
     ui.label("The run stops on the very step, at any speed. Tick one and press Space; F gets there sooner.");
     ui.add_space(4.0);
     ui.checkbox(&mut breakpoints.first_reward, "Stop at the first reward");
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {
-    let (scene, mut breakpoints) = (cx.scene, cx.scene.playback.breakpoints);
+    let (scene, mut breakpoints) = (cx.scene, **cx.scene.stops);
     let mut on_cell = |slot: &mut Option<State>, is_possible: &dyn Fn(State) -> bool, [before, after]: [&str; 2]| {
         let selected = scene.selection.state.filter(|&state| is_possible(state));
         // The one that is set, so that it can be cleared, and the one that could be.
@@ -65,7 +65,7 @@ pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn send_if_changed(cx: &mut Cx, breakpoints: Breakpoints) {
-    if breakpoints != cx.scene.playback.breakpoints {
+    if breakpoints != **cx.scene.stops {
         cx.send(Command::Break(breakpoints));
     }
 }

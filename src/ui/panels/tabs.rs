@@ -2,40 +2,41 @@
 
 use bevy_egui::egui::{ScrollArea, Ui};
 
-use super::{Cx, cell, curves, explain, findings, q_table, settings, statistics, stops};
-use crate::ui::screen::Tab;
+use super::{cell, curves, explain, findings, q_table, settings, statistics, stops};
+use crate::game::Command;
+use crate::game::tabs::Panel;
+use crate::ui::context::Cx;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    let findings = match cx.scene.truth.findings().count() {
+    let findings = match cx.scene.findings().count() {
         0 => "Findings".into(),
         count => format!("Findings ({count})"),
     };
-    // The old tab is drawn once more, so that a field that was being typed in is left and its number applied.
-    let tab = cx.screen.tab;
+    let shown = cx.scene.panel;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let tabs = [
-            (Tab::Run, "This run"),
-            (Tab::Table, "Q-table"),
-            (Tab::Cell, "Cell"),
-            (Tab::Stops, "Stops"),
-            (Tab::Settings, "Settings"),
-            (Tab::Findings, &findings),
+        let panels = [
+            (Panel::Run, "This run"),
+            (Panel::Table, "Q-table"),
+            (Panel::Cell, "Cell"),
+            (Panel::Stops, "Stops"),
+            (Panel::Settings, "Settings"),
+            (Panel::Findings, &findings),
         ];
-        for (tab, name) in tabs {
-            ui.selectable_value(&mut cx.screen.tab, tab, name);
+        for (panel, name) in panels {
+            cx.on_click(ui.selectable_label(panel == shown, name), Command::ShowPanel(panel));
         }
     });
     ui.separator();
-    if tab == Tab::Table {
+    if shown == Panel::Table {
         return q_table::show(ui, cx);
     }
-    ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
-        Tab::Cell => cell::show(ui, cx),
-        Tab::Stops => stops::show(ui, cx),
-        Tab::Settings => settings::show(ui, cx),
-        Tab::Findings => findings::show(ui, cx),
-        Tab::Run | Tab::Table => {
+    ScrollArea::vertical().id_salt(shown as u8).auto_shrink(false).show(ui, |ui| match shown {
+        Panel::Cell => cell::show(ui, cx),
+        Panel::Stops => stops::show(ui, cx),
+        Panel::Settings => settings::show(ui, cx),
+        Panel::Findings => findings::show(ui, cx),
+        Panel::Run | Panel::Table => {
             statistics::show(ui, cx);
             curves::show(ui, cx);
             ui.separator();

@@ -2,23 +2,23 @@
 
 use bevy_egui::egui::{Label, RichText, Slider, Ui};
 
-use super::Cx;
 use crate::game::Command;
-use crate::game::playback::Pause;
+use crate::game::playback::{Pause, Transport};
 use crate::run::{Fired, Target};
+use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
 use crate::words::{count, counted, number};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
-    let (first, last) = scene.timeline.history.span();
-    let heading_for = scene.playback.seek.map(|seek| seek.target.moment).filter(|&moment| moment <= last);
+    let (first, last) = scene.timeline.history().span();
+    let heading_for = scene.journey.map(|seek| seek.target.moment).filter(|&moment| moment <= last);
     let mut moment = heading_for.unwrap_or(scene.progress.moment());
     ui.spacing_mut().slider_width = ui.available_width();
     let slider = ui.add(Slider::new(&mut moment, first..=last.max(first + 1)).show_value(false).smart_aim(false));
     if slider.on_hover_text("The timeline: drag to any moment of the run").changed() {
-        cx.send(Command::GoTo(Target::moment(moment)));
+        cx.send(Command::Transport(Transport::GoTo(Target::moment(moment))));
     }
     let (text, hue) = status(&scene);
     let text = match hue {
@@ -29,17 +29,17 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn status(scene: &Scene) -> (String, Option<Hue>) {
-    let (moment, last) = (scene.progress.moment(), scene.timeline.history.span().1);
+    let (moment, last) = (scene.progress.moment(), scene.timeline.history().span().1);
     let cell = |state| scene.world.cell(state);
-    if let Some(seek) = scene.playback.seek {
-        let way =
-            (seek.target.moment <= last).then(|| 100 * (moment - seek.from) / (seek.target.moment - seek.from).max(1));
+    if let Some(seek) = **scene.journey {
+        let way = (seek.target.moment <= last)
+            .then(|| 100 * moment.saturating_sub(seek.from) / seek.target.moment.saturating_sub(seek.from).max(1));
         return (
             way.map_or(format!("Going there… step {}", count(moment)), |percent| format!("Going there… {percent}%")),
             Some(Hue::Next),
         );
     }
-    if let Some(episode) = &scene.demo.0 {
+    if let Some(episode) = scene.demo.as_ref() {
         let (doing, steps) = (
             if episode.is_over { "The greedy episode took" } else { "Showing what it learned:" },
             counted(episode.steps, "step"),
@@ -71,8 +71,8 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
         ),
         Some(Pause::Chosen) => ("Paused. N steps forward, B steps back, and Space runs.".into(), None),
         None if let Some(obstacle) = scene.obstacles_to_stops().into_iter().next() => (obstacle, Some(Hue::Note)),
-        None if scene.progress.episodes() >= scene.stage.episodes => {
-            let planned = counted(scene.stage.episodes, "episode");
+        None if scene.progress.episodes() >= scene.settings.episodes => {
+            let planned = counted(scene.settings.episodes, "episode");
             (format!("Training on past {planned}, until a stop fires or Space pauses."), Some(Hue::Note))
         }
         None => ("Running. Space pauses, and ? lists the keys.".into(), None),

@@ -1,13 +1,12 @@
 //! Editing, saving and opening. No work may be lost.
 
 use qgrid::game::Command;
-use qgrid::game::documents::{Document, FileCommand, Question, Reply, has_unsaved_edits};
+use qgrid::game::documents::requests::{Departure, Document, FileCommand, Question, Reply};
 use qgrid::game::editor::EditCommand;
-use qgrid::game::recovery::Recovery;
 use qgrid::game::view::View;
 use qgrid::grid::Cell;
 use qgrid::learn::Settings;
-use qgrid::level::{Edit, builtin};
+use qgrid::level::Edit;
 
 use super::Game;
 use crate::support::{CHANCY, assert_has, assert_near, numbers};
@@ -34,28 +33,28 @@ fn write(game: &mut Game, document: Document, name: &str) {
 fn the_exact_policy_follows_the_brush_and_saving_keeps_the_rest_of_the_file() {
     let mut game = painted(1, '#');
     game.until_at_rest();
-    let start = game.scene().editor.preview().unwrap().as_ref().unwrap().solution.values.start();
+    let start = game.scene().preview.as_ref().unwrap().as_ref().unwrap().solution.values.start();
     assert_eq!((start * 100.0).round(), 6561.0);
     game.press("Ctrl+s");
     assert_eq!(game.folder.read("level.ron"), LEVEL.replace("S..G", "S#.G"));
-    assert!(!has_unsaved_edits(game.app.world()));
+    assert!(!game.scene().has_unsaved_edits());
 }
 
 #[test]
 fn a_half_made_level_says_what_is_missing_and_loses_nothing() {
     let mut game = painted(0, '.');
     game.press("1 4 Ctrl+s");
-    assert_has(&game.scene().desk.notice.as_ref().unwrap().text, "no start");
-    assert!(game.folder.read("level.ron") == LEVEL && has_unsaved_edits(game.app.world()));
+    assert_has(&game.scene().notice.unwrap().text, "no start");
+    assert!(game.folder.read("level.ron") == LEVEL && game.scene().has_unsaved_edits());
     game.press("Ctrl+z");
-    assert!(!has_unsaved_edits(game.app.world()));
+    assert!(!game.scene().has_unsaved_edits());
 }
 
 #[test]
 fn a_failed_save_keeps_the_edits() {
     let mut game = painted(1, '#');
     write(&mut game, Document::Level, "missing/level.ron");
-    assert!(game.scene().desk.notice.as_ref().unwrap().is_error && has_unsaved_edits(game.app.world()));
+    assert!(game.scene().notice.unwrap().is_error && game.scene().has_unsaved_edits());
 }
 
 #[test]
@@ -64,9 +63,9 @@ fn a_file_that_changed_under_unsaved_edits_raises_the_question() {
     for (reply, kept) in [(Reply::SaveEdits, LEVEL.replace("S..G", "S#.G")), (Reply::DiscardEdits, theirs.clone())] {
         let mut game = painted(1, '#');
         game.folder.write("level.ron", &theirs);
-        game.until("the question", |scene| scene.desk.question == Some(Question::WhichToKeep));
+        game.until("the question", |scene| scene.dialog.question == Some(Question::WhichToKeep));
         answer(&mut game, reply);
-        assert_eq!((&game.folder.read("level.ron"), &game.scene().stage.level.to_text()), (&kept, &kept));
+        assert_eq!((&game.folder.read("level.ron"), &game.scene().level.to_text()), (&kept, &kept));
     }
 }
 
@@ -74,23 +73,23 @@ fn a_file_that_changed_under_unsaved_edits_raises_the_question() {
 fn choosing_to_go_on_editing_does_not_let_the_next_save_replace_the_file_unasked() {
     let (mut game, theirs) = (painted(1, '#'), LEVEL.replace("S..G", "S.XG"));
     game.folder.write("level.ron", &theirs);
-    game.until("the question", |scene| scene.desk.question == Some(Question::WhichToKeep));
+    game.until("the question", |scene| scene.dialog.question == Some(Question::WhichToKeep));
     answer(&mut game, Reply::Cancel);
     game.press("Ctrl+s");
-    assert_eq!((game.folder.read("level.ron"), &game.scene().desk.question), (theirs, &Some(Question::WhichToKeep)));
+    assert_eq!((game.folder.read("level.ron"), &game.scene().dialog.question), (theirs, &Some(Question::WhichToKeep)));
 }
 
 #[test]
 fn leaving_unsaved_edits_asks_first() {
     let mut game = painted(1, '#');
-    for command in [FileCommand::Quit, FileCommand::OpenBuiltIn(&builtin::ALL[1])] {
+    for command in [Departure::Quit, Departure::BuiltIn("cliff".into())].map(FileCommand::Leave) {
         answer(&mut game, Reply::Cancel);
         game.send(Command::File(command));
-        assert!(game.scene().desk.question == Some(Question::SaveFirst) && game.app.should_exit().is_none());
+        assert!(game.scene().dialog.question == Some(Question::SaveFirst) && game.app.should_exit().is_none());
     }
     answer(&mut game, Reply::SaveEdits);
     assert_has(&game.folder.read("level.ron"), "S#.G");
-    assert_eq!(game.scene().stage.level.name, "Cliff");
+    assert_eq!(game.scene().level.name, "Cliff");
 }
 
 #[test]
@@ -99,7 +98,7 @@ fn a_saved_run_goes_between_the_window_and_the_terminal() {
     game.press("n n n n n");
     write(&mut game, Document::Run, "window.qrun");
     let report = game.folder.json("train --resume window.qrun --steps 20 --save terminal.qrun");
-    game.send(Command::File(FileCommand::Open(game.folder.path("terminal.qrun"))));
+    game.send(Command::File(FileCommand::Leave(Departure::Open(game.folder.path("terminal.qrun")))));
     assert_eq!(game.scene().progress.steps(), 25);
     assert_eq!(numbers(&report["q"][0][0]), game.scene().q.values(0));
     assert_eq!(report["q"], game.folder.json("train level.ron --steps 25")["q"]);
@@ -151,18 +150,18 @@ fn a_discount_set_under_plan_holds_in_every_tab_and_is_saved() {
     game.send(Command::Tune(Box::new(Settings { gamma: 0.5, ..*game.scene().settings })));
     game.press("3");
     game.until_at_rest();
-    assert_eq!(game.scene().lab.results(game.scene().stage).unwrap().summaries[0].settings.gamma, 0.5);
+    assert_eq!(game.scene().comparison.results.as_ref().unwrap().summaries[0].settings.gamma, 0.5);
     game.press("4");
     game.until_at_rest();
-    assert_eq!(game.scene().editor.preview().unwrap().as_ref().unwrap().solution.values.start(), 25.0);
+    assert_eq!(game.scene().preview.as_ref().unwrap().as_ref().unwrap().solution.values.start(), 25.0);
     game.press("Ctrl+s");
     assert_eq!(game.folder.read("level.ron"), LEVEL.replace("])", "], learning: (gamma: 0.5))"));
-    assert_has(&game.scene().desk.notice.as_ref().unwrap().text, "with γ 0.5");
-    assert!(!has_unsaved_edits(game.app.world()) && game.place() == (1, 2));
+    assert_has(&game.scene().notice.unwrap().text, "with γ 0.5");
+    assert!(!game.scene().has_unsaved_edits() && game.place() == (1, 2));
 }
 
 fn offer(game: &Game) -> Option<String> {
-    game.app.world().resource::<Recovery>().offer().map(|offer| offer.label())
+    game.scene().recovery.offer()
 }
 
 /// Ends a game as a signal would, with no question, and starts another on its files.
@@ -182,11 +181,11 @@ fn unsaved_edits_are_offered_at_the_next_start_even_if_they_make_no_level() {
     // An offer that is not answered is made again.
     let mut game = restarted(restarted(game));
     assert_has(&offer(&game).unwrap(), "level.ron");
-    game.send(Command::File(FileCommand::Recover));
-    assert_eq!(game.scene().editor.draft().level().to_text(), LEVEL.replace("S..G", "#..G"));
+    game.send(Command::File(FileCommand::Leave(Departure::Recover)));
+    assert_eq!(game.scene().draft.level().to_text(), LEVEL.replace("S..G", "#..G"));
 
     let (mut game, cell) = (restarted(game), Cell { row: 1, col: 0 });
-    game.send(Command::File(FileCommand::Recover));
+    game.send(Command::File(FileCommand::Leave(Departure::Recover)));
     assert_eq!(offer(&game), None);
     game.send(Command::Edit(EditCommand::Make(Edit::Paint(cell, cell, 'S'))));
     game.press("Ctrl+s");
@@ -197,7 +196,7 @@ fn unsaved_edits_are_offered_at_the_next_start_even_if_they_make_no_level() {
 #[test]
 fn edits_that_the_user_discarded_are_not_offered() {
     let mut game = painted(1, '#');
-    game.send(Command::File(FileCommand::Quit));
+    game.send(Command::File(FileCommand::Leave(Departure::Quit)));
     answer(&mut game, Reply::DiscardEdits);
     assert_eq!(offer(&restarted(game)), None);
 
@@ -212,7 +211,7 @@ fn restored_edits_do_not_replace_a_file_that_has_changed_since() {
     let folder = restarted(game).folder;
     folder.write("level.ron", &theirs);
     let mut game = Game::in_folder(folder, Default::default());
-    game.send(Command::File(FileCommand::Recover));
+    game.send(Command::File(FileCommand::Leave(Departure::Recover)));
     game.press("Ctrl+s");
-    assert_eq!((game.folder.read("level.ron"), &game.scene().desk.question), (theirs, &Some(Question::WhichToKeep)));
+    assert_eq!((game.folder.read("level.ron"), &game.scene().dialog.question), (theirs, &Some(Question::WhichToKeep)));
 }

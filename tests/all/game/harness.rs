@@ -1,9 +1,11 @@
 //! The panels over a game, drawn with no renderer, to be read and clicked as a screen reader would.
 
+use bevy::prelude::Mut;
 use bevy_egui::egui;
 use bevy_egui::egui::accesskit::Role;
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use qgrid::ui::screen::Screen;
 use qgrid::ui::theme;
 
 use super::Game;
@@ -14,7 +16,11 @@ pub struct Panels(pub Harness<'static, Option<Game>>);
 impl Panels {
     pub fn new(text: &str) -> Self {
         let draw = |ui: &mut egui::Ui, game: &mut Option<Game>| match game {
-            Some(game) => qgrid::ui::show(ui, game.app.world_mut()),
+            Some(game) => game.app.world_mut().resource_scope(|world, mut screen: Mut<Screen>| {
+                let commands =
+                    qgrid::ui::show(ui, game.scene.borrow_mut().get(world).unwrap().into_scene(), &mut screen);
+                world.write_message_batch(commands);
+            }),
             None => theme::install(ui.ctx()),
         };
         let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(draw, None);

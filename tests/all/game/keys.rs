@@ -21,11 +21,11 @@ fn space_runs_at_fifteen_steps_a_second_and_pauses() {
 fn speeds_go_from_one_step_a_second_to_full() {
     let mut game = Game::new(CLASSIC);
     game.press("- - - - - -");
-    assert_eq!(game.scene().playback.steps_a_second(), 1);
+    assert_eq!(game.scene().speed.steps_a_second(), 1);
     game.press("+ + + + + + + + + +");
-    assert!(game.scene().playback.is_full_speed);
+    assert!(game.scene().speed.is_full);
     game.press("f");
-    assert!(!game.scene().playback.is_full_speed);
+    assert!(!game.scene().speed.is_full);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn showing_what_it_learned_leaves_the_run_as_it_was() {
     let before = game.run();
     game.press("g");
     game.until_at_rest();
-    assert_eq!(game.scene().demo.0.as_ref().map(|episode| (episode.steps, episode.total_reward)), Some((6, 100.0)));
+    assert_eq!(game.scene().demo.as_ref().map(|episode| (episode.steps, episode.total_reward)), Some((6, 100.0)));
     assert!(game.run() == before);
 }
 

@@ -5,7 +5,7 @@ use bevy::input::keyboard::Key;
 use bevy::prelude::*;
 use bevy::window::Monitor;
 use bevy_egui::egui::{self, Event, MouseWheelUnit};
-use qgrid::game::Mode;
+use qgrid::game::tabs::Tab;
 use qgrid::ui::keyboard::Keystroke;
 use qgrid::ui::{egui_input, engine};
 
@@ -36,7 +36,7 @@ fn with_latin_letters_a_key_counts_by_what_it_types() {
     tap(&mut game, "n", KeyCode::KeyL);
     tap(&mut game, ".", KeyCode::KeyE);
     tap(&mut game, "é", KeyCode::Digit2);
-    assert_eq!((game.place(), game.scene().mode), ((1, 1), Mode::Plan));
+    assert_eq!((game.place(), game.scene().tab), ((1, 1), Tab::Plan));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The game, run with no window, and then in a real one.
 
 mod documents;
+mod ecs;
 mod harness;
 mod keys;
 mod laptops;
@@ -12,19 +13,23 @@ mod simulation;
 #[cfg(target_os = "linux")]
 mod window;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use bevy::ecs::system::{RunSystemOnce, SystemState};
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
-use qgrid::game::simulation::with_parts;
-use qgrid::game::{self, Command, Inbox, Launch, Opened};
+use qgrid::game::activity::Activity;
+use qgrid::game::level::OpenLevel;
+use qgrid::game::playback::Transport;
+use qgrid::game::simulation::state::RunState;
+use qgrid::game::{self, Command};
 use qgrid::learn::Overrides;
-use qgrid::level::Source;
-use qgrid::run::Run;
-use qgrid::ui::scene::Scene;
-use qgrid::ui::{keys as keyboard, screen};
+use qgrid::platform::{self, Waker, files};
+use qgrid::run::{Run, Target};
+use qgrid::ui::scene::{Scene, SceneParam};
 
 use crate::support::Folder;
 
@@ -42,6 +47,7 @@ fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
 struct Game {
     app: App,
     folder: Rc<Folder>,
+    scene: RefCell<SystemState<SceneParam<'static, 'static>>>,
 }
 
 impl Game {
@@ -59,20 +65,21 @@ impl Game {
     }
 
     fn in_folder(folder: Rc<Folder>, overrides: Overrides) -> Self {
-        let (mut app, recovery_folder) = (App::new(), Some(folder.path("recovery")));
-        let opened = Opened::level(Source::File(folder.path("level.ron"))).unwrap();
+        let (mut app, path) = (App::new(), folder.path("level.ron"));
         app.init_resource::<Time>().add_message::<KeyboardInput>().add_message::<KeyboardFocusLost>();
-        game::install(&mut app, Launch { opened, overrides, paused: true, recovery_folder });
-        app.add_plugins((screen::plugin, keyboard::plugin));
-        Self { app, folder }
+        app.add_plugins(platform::plugin(Some(folder.path("qgrid")), Waker::new(|| {})));
+        game::install(&mut app, OpenLevel::of(files::open(&path).unwrap(), &path, overrides).unwrap(), true);
+        app.add_plugins(qgrid::ui::headless_plugin).update();
+        Self { scene: RefCell::new(SystemState::new(app.world_mut())), app, folder }
     }
 
     fn scene(&self) -> Scene<'_> {
-        Scene::new(self.app.world())
+        self.scene.borrow_mut().get(self.app.world()).unwrap().into_scene()
     }
 
     fn run(&mut self) -> Run {
-        with_parts(self.app.world_mut(), |parts, _, _| parts.to_run())
+        let settings = *self.scene().settings;
+        self.app.world_mut().run_system_once(move |run: RunState| run.to_run(settings)).unwrap()
     }
 
     fn frames(&mut self, count: u32) {
@@ -92,12 +99,22 @@ impl Game {
 
     #[track_caller]
     fn until_at_rest(&mut self) {
-        self.until("rest", |scene| scene.is_at_rest());
+        wait_until("rest", || {
+            self.frames(1);
+            self.app.world_mut().run_system_once(|activity: Activity| activity.is_at_rest()).unwrap()
+        });
     }
 
+    /// Sends a command by way of its stored form, so that every test also holds that commands can be stored.
     fn send(&mut self, command: Command) {
-        self.app.world_mut().resource_mut::<Inbox>().push(command);
-        self.until("the command", |scene| scene.playback.seek.is_none());
+        let stored: Command = ron::from_str(&ron::to_string(&command).unwrap()).unwrap();
+        assert_eq!(stored, command);
+        self.app.world_mut().write_message(stored);
+        self.until("the command", |scene| scene.journey.is_none());
+    }
+
+    fn go_to(&mut self, target: Target) {
+        self.send(Command::Transport(Transport::GoTo(target)));
     }
 
     fn key_event(&mut self, logical_key: Key, key_code: KeyCode, state: ButtonState) {
@@ -130,7 +147,7 @@ impl Game {
                 };
                 self.key_event(logical_key, key_code, state);
             }
-            self.until("the key", |scene| scene.playback.seek.is_none());
+            self.until("the key", |scene| scene.journey.is_none());
         }
     }
 

@@ -4,7 +4,7 @@ use std::process::Command as Program;
 
 use bevy_egui::egui::{self, epaint::Primitive};
 use qgrid::game::Command;
-use qgrid::game::documents::{FileCommand, Reply};
+use qgrid::game::documents::requests::{FileCommand, Reply};
 use qgrid::learn::Settings;
 use qgrid::run::Target;
 use rand::RngExt;
@@ -32,7 +32,7 @@ fn a_monkey_after_ten_million_episodes_stays_within_its_memory() {
 
 fn monkey(seed: u64) {
     let (rng, mut panels) = (&mut dice(seed), Panels::new(CLASSIC));
-    panels.game().send(Command::GoTo(Target::episodes(10_000_000)));
+    panels.game().go_to(Target::episodes(10_000_000));
     // Each way to leave a long run behind comes first once.
     let openings = ["Shift+R", "b Right", "4"];
     panels.game().press(openings[seed as usize]);
@@ -40,7 +40,7 @@ fn monkey(seed: u64) {
         match rng.random_range(0..10) {
             0..4 => panels.click_at(egui::pos2(rng.random_range(0.0..1280.0), rng.random_range(40.0..720.0))),
             4 => {
-                let settings = Settings { gamma: pick(rng, &[0.0, 0.9, 1.0]), ..panels.game().scene().in_force() };
+                let settings = Settings { gamma: pick(rng, &[0.0, 0.9, 1.0]), ..*panels.game().scene().settings };
                 panels.game().send(Command::Tune(Box::new(settings)));
             }
             _ => panels.game().press(pick(

@@ -6,7 +6,6 @@ use qgrid::game::Command;
 use qgrid::game::editor::EditCommand;
 use qgrid::learn::Algorithm;
 use qgrid::level::Edit;
-use qgrid::ui::screen::Screen;
 use qgrid::ui::theme::{self, Hue};
 use qgrid::words::{count, number};
 
@@ -118,7 +117,7 @@ fn a_typed_number_counts_however_its_field_is_left() {
         panels.click("Settings");
         panels.type_in("Episodes", text);
         panels.click(elsewhere);
-        assert_eq!(panels.game().scene().stage.episodes, episodes);
+        assert_eq!(panels.game().scene().settings.episodes, episodes);
     }
     panels.type_in("γ", "0.75");
     panels.press("Ctrl+s");
@@ -158,7 +157,7 @@ fn the_editor_names_its_own_controls() {
 fn the_banner_gives_the_place_and_the_cause() {
     let mut panels = Panels::new(CLASSIC);
     panels.game().folder.write("level.ron", CLASSIC.replace("XG", "Xg"));
-    panels.game().until("the error", |scene| scene.stage.error.is_some());
+    panels.game().until("the error", |scene| scene.file.error.is_some());
     panels.settle();
     panels.says(&["watching", "level.ron:6:12", "did you mean 'G'?"]);
 }
@@ -184,7 +183,7 @@ fn a_new_tile_becomes_the_brush() {
     let mut panels = Panels::new(CLASSIC);
     panels.press("4");
     panels.click("New tile");
-    assert_eq!(panels.game().app.world().resource::<Screen>().brush, qgrid::ui::screen::Brush::Paint('A'));
+    assert_eq!(panels.game().scene().viewing.brush, qgrid::game::view::Brush::Paint('A'));
     panels.says(&["unsaved edits", "Effect"]);
 }
 
@@ -257,12 +256,10 @@ fn a_remedy_is_a_button_that_gives_what_its_trial_gave() {
     panels.0.get_by_label_contains("Findings (").click();
     panels.settle();
     let scene = panels.game().scene();
-    let (before, remedy) = (
-        scene.truth.assessment().flatten().unwrap().grade.value,
-        scene.truth.findings().next().unwrap().remedies[0].clone(),
-    );
+    let (before, remedy) =
+        (scene.standing.known().unwrap().grade.value, scene.findings().next().unwrap().remedies[0].clone());
     panels.click(&remedy.change.label());
-    let after = panels.game().scene().truth.assessment().flatten().unwrap().grade.value;
+    let after = panels.game().scene().standing.known().unwrap().grade.value;
     assert!(after > before);
     assert_has(&remedy.result, &number(after));
 }
@@ -272,7 +269,7 @@ fn a_remedy_for_the_level_is_an_edit_that_can_be_undone() {
     let mut panels = Panels::new(r#"(map: ["S...G"], tiles: {'G': (reward: 1)}, step_reward: -1, bump_reward: 0)"#);
     panels.press("4");
     let label =
-        panels.game().scene().editor.preview().unwrap().as_ref().unwrap().findings[0].remedies[0].change.label();
+        panels.game().scene().preview.as_ref().unwrap().as_ref().unwrap().findings[0].remedies[0].change.label();
     panels.click(&label);
     assert!(!panels.text().contains("never finishes"));
     panels.press("Ctrl+z");

@@ -13,7 +13,7 @@ use crate::support::CLASSIC;
 /// Saves by rename, as many editors do, and waits for the game to take it.
 fn save(game: &mut Game, text: &str) {
     std::fs::rename(game.folder.write("level.tmp", text), game.folder.path("level.ron")).unwrap();
-    game.until("the reload", |scene| scene.stage.level.to_text() == text && scene.stage.error.is_none());
+    game.until("the reload", |scene| scene.level.to_text() == text && scene.file.error.is_none());
 }
 
 #[test]
@@ -22,8 +22,12 @@ fn learning_goes_on_when_only_words_or_episodes_change() {
     game.press("e e");
     let before = game.run();
     save(&mut game, &format!("// a note\n{}", CLASSIC.replace("Classic", "Mine").replace("1000", "50")));
-    assert!(game.run() == before && game.scene().title().starts_with("Mine - paused"));
-    assert_eq!(game.scene().stage.episodes, 50);
+    let after = game.run();
+    assert!(
+        (after.q(), after.progress()) == (before.q(), before.progress())
+            && game.scene().title().starts_with("Mine - paused")
+    );
+    assert_eq!(game.scene().settings.episodes, 50);
 }
 
 #[test]
@@ -33,7 +37,7 @@ fn new_rules_or_settings_begin_afresh_and_keep_the_pause_and_the_speed() {
         game.press("+ e e");
         save(&mut game, &CLASSIC.replace(old, new));
         let scene = game.scene();
-        assert_eq!((game.place(), scene.playback.is_running(), scene.playback.steps_a_second()), ((1, 0), false, 30));
+        assert_eq!((game.place(), scene.playback.is_running(), scene.speed.steps_a_second()), ((1, 0), false, 30));
     }
 }
 
@@ -45,7 +49,7 @@ fn a_save_is_seen_that_leaves_the_size_and_the_time_of_the_file_as_they_were() {
     let time = path.metadata().unwrap().modified().unwrap();
     let mut file = std::fs::File::options().write(true).open(path).unwrap();
     file.write_all(moved.as_bytes()).and_then(|()| file.set_modified(time)).unwrap();
-    game.until("the reload", |scene| scene.stage.level.to_text() == moved);
+    game.until("the reload", |scene| scene.level.to_text() == moved);
 }
 
 #[test]
@@ -69,9 +73,9 @@ fn a_broken_or_deleted_file_leaves_the_old_level_until_a_good_save() {
     game.press("e");
     let before = game.run();
     game.folder.write("level.ron", CLASSIC.replace("S....", "S..?."));
-    game.until("the error", |scene| scene.stage.error.as_ref().is_some_and(|error| error.place == Some((4, 13))));
+    game.until("the error", |scene| scene.file.error.as_ref().is_some_and(|error| error.place == Some((4, 13))));
     std::fs::remove_file(game.folder.path("level.ron")).unwrap();
-    game.until("word of the loss", |scene| scene.stage.error.as_ref().is_some_and(|error| error.place.is_none()));
+    game.until("word of the loss", |scene| scene.file.error.as_ref().is_some_and(|error| error.place.is_none()));
     save(&mut game, CLASSIC);
     assert!(game.run() == before);
 }

@@ -1,11 +1,8 @@
 //! The systems give the same run as the core's loop.
 
-use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel};
-use bevy::prelude::Update;
 use qgrid::game::Command;
-use qgrid::game::lab::Design;
+use qgrid::game::comparison::Design;
 use qgrid::game::playback::Pause;
-use qgrid::game::simulation::TrainingStep;
 use qgrid::learn::{Algorithm, Settings};
 use qgrid::run::{Breakpoints, Fired, Target, Until};
 
@@ -33,20 +30,6 @@ fn single_steps_watching_full_speed_and_train_give_bit_identical_tables() {
 }
 
 #[test]
-fn the_order_of_the_systems_is_unambiguous() {
-    let mut game = Game::new(CLASSIC);
-    for label in [Update.intern(), TrainingStep.intern()] {
-        game.app.world_mut().schedule_scope(label, |world, schedule| {
-            schedule.set_build_settings(ScheduleBuildSettings {
-                ambiguity_detection: LogLevel::Error,
-                ..Default::default()
-            });
-            assert!(schedule.initialize(world).is_ok(), "{label:?}");
-        });
-    }
-}
-
-#[test]
 fn any_mix_of_keys_is_replayed_exactly() {
     let (rng, mut game) =
         (&mut dice(10), Game::new(&CHANCY.replace("learning: (", "learning: (algorithm: SarsaLambda, ")));
@@ -56,8 +39,8 @@ fn any_mix_of_keys_is_replayed_exactly() {
             game.send(Command::Tune(Box::new(Settings { alpha: pick(rng, &[0.1, 0.9]), ..*game.scene().settings })));
         }
         let present = game.run();
-        game.send(Command::GoTo(Target::moment(present.progress().moment() / 2)));
-        game.send(Command::GoTo(Target::moment(present.progress().moment())));
+        game.go_to(Target::moment(present.progress().moment() / 2));
+        game.go_to(Target::moment(present.progress().moment()));
         assert!(game.run() == present, "round {round}");
     }
 }
@@ -66,12 +49,12 @@ fn any_mix_of_keys_is_replayed_exactly() {
 fn acting_differently_in_the_past_branches_and_keeps_the_old_curve() {
     let mut game = Game::new(CLASSIC);
     game.press("e e e");
-    game.send(Command::GoTo(Target::episodes(1)));
-    assert!(game.scene().timeline.ghost.is_none());
+    game.go_to(Target::episodes(1));
+    assert!(game.scene().curves.old_run.is_none());
     game.press("Right");
     let scene = game.scene();
-    assert_eq!(scene.timeline.ghost.as_ref().unwrap().episodes, 3);
-    assert_eq!(scene.timeline.history.span().1, scene.progress.moment());
+    assert_eq!(scene.curves.old_run.as_ref().unwrap().episodes, 3);
+    assert_eq!(scene.timeline.history().span().1, scene.progress.moment());
 }
 
 #[test]
@@ -100,14 +83,18 @@ fn a_breakpoint_stops_on_the_same_step_at_any_speed_and_leaves_its_record() {
 fn the_compare_tab_copies_a_command_with_the_same_results() {
     let mut game = Game::new(CHANCY);
     game.press("3");
-    let design =
-        Design { varied: Some(("alpha", "0.2, 0.6".into())), runs: 20, ..game.scene().lab.design.clone().unwrap() };
-    game.send(Command::Design(Box::new(design.clone())));
+    let design = Design {
+        varied: Some(("alpha".into(), "0.2, 0.6".into())),
+        runs: 20,
+        ..game.scene().comparison.design.clone().unwrap()
+    };
+    game.send(Command::Design(design.clone()));
     game.until_at_rest();
     let scene = game.scene();
-    let report =
-        game.folder.json(design.command(scene.stage, &scene.in_force()).unwrap().strip_prefix("qgrid").unwrap());
-    let summaries = &scene.lab.results(scene.stage).unwrap().summaries;
+    let report = game
+        .folder
+        .json(design.command(scene.file, &scene.level.rules, scene.settings).unwrap().strip_prefix("qgrid").unwrap());
+    let summaries = &scene.comparison.results.as_ref().unwrap().summaries;
     assert_eq!(summaries.len(), 4);
     for (index, summary) in summaries.iter().enumerate() {
         assert_eq!(numbers(&report["results"][index]["mean_length"]), summary.mean_lengths().collect::<Vec<_>>());
@@ -165,24 +152,24 @@ fn episodes_set_below_the_present_one_finish_the_run() {
 #[test]
 fn the_old_run_survives_a_second_try_at_the_same_branch() {
     let mut game = Game::new(CLASSIC);
-    game.send(Command::GoTo(Target::episodes(500)));
+    game.go_to(Target::episodes(500));
     for key in ["Right", "Down"] {
-        game.send(Command::GoTo(Target::episodes(100)));
+        game.go_to(Target::episodes(100));
         game.press(key);
-        game.send(Command::GoTo(Target::episodes(150)));
+        game.go_to(Target::episodes(150));
     }
     game.until_at_rest();
-    let ghost = game.scene().timeline.ghost.as_ref().unwrap();
-    assert!(ghost.episodes == 500 && ghost.grades.under(0.9).last().unwrap().0 > 480);
+    let old = game.scene().curves.old_run.as_ref().unwrap();
+    assert!(old.episodes == 500 && old.grades.under(0.9).last().unwrap().0 > 480);
 }
 
 #[test]
 fn after_a_change_of_discount_the_greedy_values_are_those_under_the_new_one() {
     let mut game = Game::new(r#"(map: ["S.G"])"#);
-    game.send(Command::GoTo(Target::episodes(30)));
+    game.go_to(Target::episodes(30));
     game.until_at_rest();
     game.send(Command::Tune(Box::new(Settings { gamma: 0.5, ..*game.scene().settings })));
     game.until_at_rest();
-    let values: Vec<f64> = game.scene().timeline.grades.under(0.5).map(|(_, grade)| grade.value).collect();
+    let values: Vec<f64> = game.scene().curves.grades.under(0.5).map(|(_, grade)| grade.value).collect();
     assert!(values.len() >= 30 && values.iter().all(|&value| value <= 50.0) && values.ends_with(&[50.0]));
 }

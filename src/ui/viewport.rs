@@ -38,7 +38,7 @@ impl Viewport {
         vec2(self.size.width as f32, self.size.height as f32)
     }
 
-    pub(super) fn place(&mut self, area: Rect, size: Size, ctx: &egui::Context) {
+    pub fn place(&mut self, area: Rect, size: Size, ctx: &egui::Context) {
         if std::mem::replace(&mut self.size, size) != size {
             self.fit();
         }
@@ -78,17 +78,17 @@ impl Viewport {
         Rect::from_min_size(self.corner + vec2(col as f32, row as f32) * self.cell, Vec2::splat(self.cell))
     }
 
-    pub(super) fn centre(&self, state: State) -> Pos2 {
+    pub fn centre(&self, state: State) -> Pos2 {
         self.rect(state).center()
     }
 
-    pub(super) fn state_at(&self, point: Pos2) -> Option<State> {
+    pub fn state_at(&self, point: Pos2) -> Option<State> {
         let place = (point - self.corner) / self.cell;
         self.size.state(Cell { row: place.y as usize, col: place.x as usize }).filter(|_| place.min_elem() >= 0.0)
     }
 
     /// The cells that can be seen.
-    pub(super) fn visible(&self) -> impl Iterator<Item = State> + use<> {
+    pub fn visible(&self) -> impl Iterator<Item = State> + use<> {
         let area = self.area.unwrap_or(Rect::from_min_size(self.corner, Vec2::ZERO));
         let first = ((area.min - self.corner) / self.cell).floor().max(Vec2::ZERO);
         let end = ((area.max - self.corner) / self.cell).ceil().min(self.extent());
@@ -103,12 +103,12 @@ impl Viewport {
     }
 
     /// A point in the camera's space: from the middle of the window, upwards.
-    pub(super) fn to_camera(&self, point: Pos2, depth: f32) -> bevy::math::Vec3 {
+    pub fn to_camera(&self, point: Pos2, depth: f32) -> bevy::math::Vec3 {
         let Pos2 { x, y } = pos2(point.x - self.window_centre.x, self.window_centre.y - point.y) * self.text_zoom;
         bevy::math::Vec3::new(x, y, depth)
     }
 
-    pub(super) fn to_camera_size(&self, size: Vec2) -> bevy::math::Vec2 {
+    pub fn to_camera_size(&self, size: Vec2) -> bevy::math::Vec2 {
         bevy::math::Vec2::new(size.x, size.y) * self.text_zoom
     }
 }

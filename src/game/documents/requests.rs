@@ -1,0 +1,77 @@
+//! What can be asked about files, by the user and of the user.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::Measure;
+use crate::game::view::View;
+
+#[derive(Event, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FileCommand {
+    /// Leave the level, after asking about any unsaved edits.
+    Leave(Departure),
+    /// Save the level to its own file, or ask where if it has none.
+    SaveLevel,
+    Write(Document, PathBuf),
+    Ask(Question),
+    Answer(Reply),
+    /// Answer the question of a path with the system's own dialog, which suggests this name.
+    Browse(String),
+    /// Throw away the edits that an earlier window left.
+    DiscardRecovered,
+}
+
+/// What to leave the level for.
+#[derive(Event, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Departure {
+    /// A level or a saved run.
+    Open(PathBuf),
+    BuiltIn(String),
+    /// The edits that an earlier window left.
+    Recover,
+    Quit,
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Document {
+    Level,
+    Run,
+    Curve,
+    GreedyValues,
+    /// The action values on the board: under Learn, those of this view.
+    QTable(View),
+    Transitions,
+    ComparisonTable,
+    ComparisonPlot(Measure),
+}
+
+/// Something that only the user can decide.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Question {
+    WhatToOpen,
+    WhereToWrite(Document),
+    /// There are unsaved edits, and the user asked for something that would lose them.
+    SaveFirst,
+    /// There are unsaved edits, and the file has changed too.
+    WhichToKeep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply {
+    /// Save the edits, over whatever the file holds.
+    SaveEdits,
+    DiscardEdits,
+    /// Go on editing.
+    Cancel,
+}
+
+/// A file was written, or could not be.
+#[derive(Event)]
+pub(super) struct Written {
+    pub path: PathBuf,
+    /// A remark to add, or the cause of failure.
+    pub outcome: Result<String, String>,
+}

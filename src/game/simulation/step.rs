@@ -1,0 +1,118 @@
+//! One step of learning, as a chain of systems over the agent entity and the Q-table resource.
+
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::state::{
+    Agent, Environment, Hyperparameters, LatestStep, Learner, Position, QTable, Rng, RunMut, Statistics, StepInProgress,
+};
+use super::timeline::{self, Timeline};
+use crate::learn::{Context, Rates};
+use crate::run::{Intervention, Journal, Observer, step};
+
+pub(super) fn plugin(app: &mut App) {
+    let one_step = (choose_action, move_agent, update_q, close_episode).chain().run_if(not(is_restart));
+    app.add_systems(
+        TrainingStep,
+        (begin_step, one_step, cut_episode.run_if(is_restart), timeline::record_step).chain(),
+    );
+    // Tiny systems in a row gain nothing from threads.
+    app.edit_schedule(TrainingStep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+}
+
+/// Runs once for each step.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TrainingStep;
+
+/// Looks up what the user does at this moment, or did the last time that the run came by.
+fn begin_step(
+    mut step: Single<&mut StepInProgress>,
+    mut latest: ResMut<LatestStep>,
+    timeline: Res<Timeline>,
+    statistics: Res<Statistics>,
+) {
+    let intervention = timeline.history.intervention(statistics.moment());
+    let users_action = if let Some(Intervention::Act(action)) = intervention { Some(action) } else { None };
+    **step = StepInProgress { users_action, is_restart: intervention == Some(Intervention::Restart), ..default() };
+    latest.journal.begin();
+    latest.is_unrecorded = false;
+}
+
+/// The policy: it reads the Q-table, and changes nothing but the generator.
+fn choose_action(
+    agent: Single<(&Position, &mut StepInProgress), With<Agent>>,
+    q: Res<QTable>,
+    learner: Res<Learner>,
+    hyperparameters: Res<Hyperparameters>,
+    statistics: Res<Statistics>,
+    mut rng: ResMut<Rng>,
+) {
+    let (position, mut step) = agent.into_inner();
+    let rates = hyperparameters.rates(statistics.episodes());
+    step.choice = Some(step::choose(step.users_action, &learner.0, &q, position.0, &rates, &mut rng.0));
+}
+
+/// The environment system: it moves the agent, and knows nothing of the Q-table.
+fn move_agent(
+    agent: Single<(&mut Position, &mut StepInProgress), With<Agent>>,
+    environment: Res<Environment>,
+    mut rng: ResMut<Rng>,
+) {
+    let (mut position, mut step) = agent.into_inner();
+    step.transition = step.choice.map(|choice| step::act(&environment, &mut position.0, choice, &mut rng.0));
+}
+
+/// The learning system: it updates the Q-table, and knows nothing of the environment.
+fn update_q(
+    mut step: Single<&mut StepInProgress>,
+    mut q: ResMut<QTable>,
+    mut learner: ResMut<Learner>,
+    statistics: Res<Statistics>,
+    mut learning: Learning,
+) {
+    let Some(transition) = step.transition else { return };
+    let rates = learning.hyperparameters.rates(statistics.episodes());
+    step.q_before = step::learn(&mut learner.0, &transition, &mut learning.context(&mut q, &rates));
+}
+
+/// Counts the step. If the episode is over, Monte Carlo learns from it, and the agent goes back to a start.
+fn close_episode(
+    agent: Single<(&mut Position, &StepInProgress), With<Agent>>,
+    environment: Res<Environment>,
+    mut q: ResMut<QTable>,
+    mut learner: ResMut<Learner>,
+    mut statistics: ResMut<Statistics>,
+    mut learning: Learning,
+) {
+    let (mut position, step) = agent.into_inner();
+    let Some(transition) = step.transition else { return };
+    let rates = learning.hyperparameters.rates(statistics.episodes());
+    let limit = learning.hyperparameters.step_limit(environment.cells());
+    let (place, cx) = ((&mut position.0, &mut statistics.0), &mut learning.context(&mut q, &rates));
+    let taken = step::close((transition, step.q_before), &environment, limit, &mut learner.0, place, cx);
+    learning.latest.journal.taken = Some(taken);
+}
+
+fn is_restart(step: Single<&StepInProgress>) -> bool {
+    step.is_restart
+}
+
+/// The user's R, in place of a step.
+fn cut_episode(mut run: RunMut, mut latest: ResMut<LatestStep>) {
+    run.parts().restart(&mut latest.journal);
+}
+
+/// What an update needs beside the Q-table and the learner.
+#[derive(SystemParam)]
+struct Learning<'w> {
+    hyperparameters: Res<'w, Hyperparameters>,
+    rng: ResMut<'w, Rng>,
+    latest: ResMut<'w, LatestStep>,
+}
+
+impl Learning<'_> {
+    fn context<'a>(&'a mut self, q: &'a mut QTable, rates: &'a Rates) -> Context<'a, Journal> {
+        Context { q: &mut q.0, rates, rng: &mut self.rng.0, log: &mut self.latest.journal }
+    }
+}

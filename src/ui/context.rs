@@ -1,0 +1,43 @@
+//! What a panel works with.
+
+use bevy_egui::egui::{Button, Response, Ui};
+
+use super::controls::Binding;
+use super::scene::Scene;
+use super::screen::Screen;
+use crate::game::Command;
+
+pub(super) struct Cx<'a> {
+    pub scene: Scene<'a>,
+    pub screen: &'a mut Screen,
+    pub outbox: Vec<Command>,
+    /// Whether a stroke or a drag in the editor ended in this frame, after the last of its edits.
+    pub ends_gesture: bool,
+}
+
+impl Cx<'_> {
+    pub fn send(&mut self, command: Command) {
+        self.outbox.push(command);
+    }
+
+    /// A button that does what a key does.
+    pub fn button(&mut self, ui: &mut Ui, command: Command) {
+        self.custom_button(ui, Button::new(Binding::of(&command).button), command);
+    }
+
+    pub fn custom_button(&mut self, ui: &mut Ui, button: Button, command: Command) {
+        let binding = Binding::of(&command);
+        self.on_click(ui.add(button), command).on_hover_text(format!("{} ({})", binding.help, binding.keys[0]));
+    }
+
+    /// Sends a command if a widget was clicked.
+    pub fn on_click(&mut self, response: Response, command: Command) -> Response {
+        self.outbox.extend(response.clicked().then_some(command));
+        response
+    }
+}
+
+/// Whether the window is so low, for its text size, that the board needs the room of the description and the legend.
+pub(super) fn is_cramped(ui: &Ui) -> bool {
+    ui.content_rect().height() < 500.0
+}

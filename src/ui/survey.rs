@@ -1,0 +1,55 @@
+//! What is known of the whole map, so that one cell can be drawn without looking at the rest.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use crate::game::editor::Editor;
+use crate::game::frame::Frame;
+use crate::game::simulation::state::Environment;
+use crate::game::tabs::Tab;
+use crate::level::{Effect, Role, Rules, Tile};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<MapSurvey>().add_systems(Update, survey.after(Frame::Assess));
+}
+
+const MOST_TELEPORTS: usize = 24;
+
+#[derive(Resource, Default)]
+pub struct MapSurvey {
+    /// The characters on the board.
+    pub tiles: BTreeMap<char, (Tile, Role)>,
+    /// Pairs of cells that a teleport links, if there are few enough to draw.
+    pub teleports: Vec<(usize, usize)>,
+    /// These two are of the world in play, which a stroke in the editor does not change.
+    pub has_cells_out_of_reach: bool,
+    pub live_states: Vec<usize>,
+}
+
+fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<Environment>, editor: Res<Editor>) {
+    if environment.is_changed() {
+        survey.has_cells_out_of_reach = (0..environment.cells()).any(|state| environment.is_out_of_reach(state));
+        survey.live_states = environment.live_states().collect();
+    }
+    if environment.is_changed() || editor.is_changed() || tab.is_changed() {
+        let rules = if *tab == Tab::Edit { &editor.level().rules } else { environment.rules() };
+        survey.tiles = rules.legend();
+        survey.teleports = teleports(rules, &survey.tiles);
+    }
+}
+
+fn teleports(rules: &Rules, tiles: &BTreeMap<char, (Tile, Role)>) -> Vec<(usize, usize)> {
+    let cells_of = |symbol: char| (0..rules.map.len()).filter(move |&cell| rules.map[cell] == symbol);
+    let targets = tiles.iter().filter_map(|(&symbol, (tile, _))| match tile.effect {
+        Some(Effect::Teleport(target)) => Some((symbol, target)),
+        _ => None,
+    });
+    let links = targets.take(MOST_TELEPORTS).flat_map(|(symbol, target)| {
+        let ends: Vec<usize> = cells_of(target).take(MOST_TELEPORTS + 1).collect();
+        cells_of(symbol).flat_map(move |from| ends.clone().into_iter().map(move |to| (from, to)))
+    });
+    Some(Vec::from_iter(links.take(MOST_TELEPORTS + 1)))
+        .filter(|links| links.len() <= MOST_TELEPORTS)
+        .unwrap_or_default()
+}
