@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::assessment::{FindingEntry, write_findings};
-use super::{Failure, terminal};
+use super::failure::Failure;
+use super::terminal;
 use crate::export::json;
 use crate::findings::{self, Finding};
 use crate::level::Level;

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
-use super::{Attempts, Failure, signals, terminal};
+use super::{signals, terminal};
 use crate::experiment::{Experiment, Measure, Summary, TooLarge, results_table};
 use crate::export::json::{self, List};
 use crate::export::{plot, tables};

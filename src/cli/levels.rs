@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, signals, terminal};
+use super::failure::Failure;
+use super::{signals, terminal};
 use crate::files;
 use crate::level::{Encoding, Legend, Level, Source, builtin};
 use crate::words::{printable, shell_path};

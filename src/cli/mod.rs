@@ -3,6 +3,7 @@
 mod assessment;
 mod check;
 mod compare;
+mod failure;
 mod flags;
 mod levels;
 mod signals;
@@ -11,15 +12,13 @@ mod terminal;
 mod train;
 mod window;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::files::{Output, WriteError};
-use crate::level::{Flaw, LevelError, Source};
-use crate::run::saved::OpenError;
+use self::failure::Failure;
+use crate::level::Source;
 use crate::words::nearest;
 
 const EXAMPLES: &str = "\
@@ -50,55 +49,6 @@ enum Command {
     /// List the built-in levels
     Levels,
     New(levels::New),
-}
-
-/// Why a command failed. It is reported once, here at the edge.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Level(#[from] LevelError),
-    #[error("error: {0}")]
-    Flaw(#[from] Flaw),
-    #[error("error: {0}")]
-    Write(#[from] WriteError),
-    #[error("error: {0}")]
-    Open(#[from] OpenError),
-    #[error("error: cannot write the output: {0}")]
-    Output(#[from] io::Error),
-    #[error("error: {0}")]
-    Exhausted(#[from] crate::solve::Exhausted),
-    #[error("error: {0}")]
-    Work(String),
-    #[error("error: {0}")]
-    Usage(String),
-    #[error("note: interrupted")]
-    Interrupted,
-    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("\n"))]
-    Several(Vec<Self>),
-}
-
-/// The failures of a command's outputs, kept until all have been attempted so that one cannot lose another.
-#[derive(Default)]
-struct Attempts(Vec<Failure>);
-
-impl Attempts {
-    fn note(&mut self, result: Result<(), impl Into<Failure>>) {
-        self.0.extend(result.err().map(Into::into));
-    }
-
-    /// Writes a file, if it was asked for.
-    fn write(&mut self, file: Option<Output>, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        self.note(file.map_or(Ok(()), |file| file.finish(contents)));
-    }
-
-    /// How the command ends. A lost output matters more than a stop that the user asked for.
-    fn outcome(self) -> Result<(), Failure> {
-        match self.0.is_empty() {
-            false => Err(Failure::Several(self.0)),
-            true if signals::any_received() => Err(Failure::Interrupted),
-            true => Ok(()),
-        }
-    }
 }
 
 /// Runs the command that the program was started with.

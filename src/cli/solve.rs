@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Attempts, Failure, flags, signals, terminal};
+use super::failure::{Attempts, Failure};
+use super::{flags, signals, terminal};
 use crate::export::json;
 use crate::grid::{Action, ActionSet, State};
 use crate::level::Source;

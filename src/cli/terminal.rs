@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::files::Output;
 use crate::grid::{Action, ActionSet, State};
 use crate::words::{amount, counted, printable};

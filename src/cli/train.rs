@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::assessment::{Assessment, FindingEntry};
+use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
-use super::{Attempts, Failure, signals, terminal};
+use super::{signals, terminal};
 use crate::export::{json, tables};
 use crate::files::Output;
 use crate::grid::ActionSet;

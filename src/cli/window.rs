@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::failure::Failure;
 use super::flags::LearningFlags;
+use super::terminal;
 use super::train::Train;
-use super::{Failure, terminal};
 use crate::run::saved;
 
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
 //! Writing files whole or not at all, and never in place of other work.
 
+mod links;
 mod precious;
 mod replacement;
 
@@ -9,10 +10,11 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use self::links::{descriptor, links, resolved};
 use self::precious::Precious;
 pub(crate) use self::precious::{SAVED_RUN_MARK, is_saved_run};
-use self::replacement::Replacement;
 pub use self::replacement::quit;
+use self::replacement::{Replacement, buffered};
 use crate::words::printable;
 
 /// A file that could not be written. What was there before is untouched.
@@ -118,33 +120,6 @@ impl Sink {
         };
         Ok(Self::Stream(buffered(stream)))
     }
-}
-
-fn buffered<W: Write>(out: W) -> BufWriter<W> {
-    BufWriter::with_capacity(1 << 16, out)
-}
-
-/// The path, and then each name that its links lead to. The last need not exist.
-fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
-    let in_real_folder = |path: PathBuf| {
-        let real = || Some(std::path::absolute(&path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
-        real().unwrap_or(path)
-    };
-    let follow = move |link: &PathBuf| Some(in_real_folder(link.parent()?.join(link.read_link().ok()?)));
-    std::iter::successors(Some(in_real_folder(path.into())), follow).take(MOST_LINKS + 1)
-}
-
-/// The path with its links followed, so that writing through a link keeps the link.
-fn resolved(path: &Path) -> PathBuf {
-    links(path).last().unwrap_or_else(|| path.into())
-}
-
-/// The number in a name such as `/dev/fd/3`, which stands for a file that is already open.
-fn descriptor(path: &Path) -> Option<u32> {
-    let is_listed = path.parent()? == Path::new("/dev/fd").canonicalize().ok()?;
-    path.file_name()?.to_str()?.parse().ok().filter(|_| is_listed)
 }
 
 /// Writes a file that must not exist yet.

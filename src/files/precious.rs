@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::links::links;
+
 /// How a saved run begins.
 pub(crate) const SAVED_RUN_MARK: &[u8; 10] = b"qgrid run\n";
 
@@ -33,7 +35,7 @@ fn is_level(path: &Path) -> bool {
     let bytes = beginning(path, 1 << 20);
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let opens_as_ron = ["(", "Level", "//", "/*", "#!["].iter().any(|opening| text.trim_start().starts_with(opening));
-    (opens_as_ron && text.contains("map")) || (path.is_file() && !is_saved_run(path) && super::links(path).any(is_ron))
+    (opens_as_ron && text.contains("map")) || (path.is_file() && !is_saved_run(path) && links(path).any(is_ron))
 }
 
 /// A file's first bytes. A pipe has none, since reading would take them out of it.

@@ -5,8 +5,6 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::buffered;
-
 /// The hidden files that are being written now.
 static HIDDEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -73,6 +71,10 @@ impl Replacement {
         hidden_files().retain(|other| *other != path);
         written
     }
+}
+
+pub(super) fn buffered<W: Write>(out: W) -> BufWriter<W> {
+    BufWriter::with_capacity(1 << 16, out)
 }
 
 fn folder(path: &Path) -> &Path {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer};
 
 use super::problem::Problem;
-use super::syntax::Node;
-use super::{Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind};
+use super::tree::Node;
+use super::{Effect, Level, LevelError, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind, shape, syntax};
 use crate::grid::Size;
 use crate::learn::Settings;
 use crate::words::{count, counted};
@@ -40,6 +40,22 @@ struct TileChanges {
 
 fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
+}
+
+impl Level {
+    /// Reads a level from RON text. `file` names it in errors, and its stem is the default name.
+    pub fn parse(text: &str, file: &str) -> Result<Self, LevelError> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let stem = std::path::Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let checked = || {
+            let tree = syntax::parse(text)?;
+            shape::check(&tree, text)?;
+            let level = read(text, &stem, &tree)?;
+            level.rules.check().map_err(|flaw| flaw.locate(&tree, text))?;
+            Ok(level)
+        };
+        checked().map_err(|problem: Problem| problem.in_file(file, text))
+    }
 }
 
 pub(super) fn read(text: &str, default_name: &str, tree: &Node) -> Result<Level, Problem> {

@@ -6,13 +6,8 @@ use ron2::ErrorKind;
 
 use super::problem::{Problem, excerpt};
 use super::shape;
-use super::syntax::range;
+use super::tokens::tokens;
 use crate::words::nearest;
-
-/// The places of a text's tokens, without its comments.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    ron2::__internal::Lexer::new(text).map(|token| range(&token.span)).filter(|span| !span.is_empty())
-}
 
 pub(super) fn explain(text: &str, error: &ron2::Error) -> Problem {
     let at = text.floor_char_boundary(error.span().start_offset);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::bare::{BareMap, name};
 use super::problem::excerpt;
-use super::{Level, LevelError, Source};
+use super::{Level, LevelError};
 use crate::words::{printable, shell_path, shell_word};
 
 /// The characters that every level has.
@@ -102,15 +102,18 @@ pub(super) fn as_bare_map(text: &str, file: &Path) -> Option<LevelError> {
 }
 
 impl Level {
-    /// Makes a level of the bare map in a file. `level_file` is where it is to be saved.
-    pub fn from_bare_map(map_file: &Path, legend: &Legend, level_file: &Path) -> Result<Self, LevelError> {
+    /// Makes a level of the bare map that `map_file` holds. `level_file` is where it is to be saved.
+    pub(super) fn from_bare_text(
+        text: &str,
+        map_file: &Path,
+        legend: &Legend,
+        level_file: &Path,
+    ) -> Result<Self, LevelError> {
         let refuse = |cause: &str, help| LevelError::placeless(format!("{}: {cause}", map_file.display()), help);
-        let source = Source::File(map_file.into());
-        let text = source.text_in(&source.read()?)?;
-        if Self::parse(&text, "").is_ok() {
+        if Self::parse(text, "").is_ok() {
             return Err(refuse("it is a level already", Some("copy it with --from in place of --map".into())));
         }
-        let map = BareMap::read(&text, |token| legend.given(token).is_some()).map_err(|cause| refuse(&cause, None))?;
+        let map = BareMap::read(text, |token| legend.given(token).is_some()).map_err(|cause| refuse(&cause, None))?;
         let lengths = "all rows must be of one length, with no title or notes around them";
         map.check_lengths().map_err(|cause| refuse(&cause, Some(lengths.into())))?;
         let unknown: Vec<_> = legend.unknown(&map).iter().map(|name| format!("`{}`", excerpt(name))).collect();

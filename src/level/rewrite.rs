@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Item, Node};
-use super::{Level, Tile, format};
+use super::tree::{Item, Node};
+use super::{Level, Tile, format, syntax};
 use crate::learn::Overrides;
 
 /// The steps from the top of a level to one of its values.
@@ -29,7 +29,14 @@ impl Key {
     }
 }
 
-pub(super) fn rewrite(level: &Level) -> String {
+impl Level {
+    /// The text that it was read from, with only the edited parts changed.
+    pub fn to_text(&self) -> String {
+        rewrite(self)
+    }
+}
+
+fn rewrite(level: &Level) -> String {
     let mut text = Text(level.text.to_string());
     // The text was read once already, so this cannot fail; and an unnamed level stays so unless it is renamed.
     let Ok(old) = syntax::parse(&level.text).and_then(|tree| format::read(&level.text, &level.default_name, &tree))

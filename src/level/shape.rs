@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::problem::{Problem, excerpt};
-use super::syntax::{Kind, Node};
+use super::tree::{Kind, Node};
 use crate::learn::{self, Field};
 use crate::words::nearest;
 

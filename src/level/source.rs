@@ -4,9 +4,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::problem::Problem;
-use super::{Level, LevelError, MAX_FILE_BYTES, builtin, import};
+use super::{Legend, Level, LevelError, builtin, import};
 use crate::files::SAVED_RUN_MARK;
 use crate::words::nearest;
+
+/// The largest level file, in bytes.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// A place to read a level from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,19 @@ impl Encoding {
             "UTF-16BE" => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => marked.into(),
         }
+    }
+}
+
+impl Level {
+    /// Reads a file, or else the built-in level of that name.
+    pub fn open(file_or_name: impl AsRef<Path>) -> Result<Self, LevelError> {
+        Ok(Source::find(file_or_name.as_ref())?.load()?.0)
+    }
+
+    /// Makes a level of the bare map in a file. `level_file` is where it is to be saved.
+    pub fn from_bare_map(map_file: &Path, legend: &Legend, level_file: &Path) -> Result<Self, LevelError> {
+        let source = Source::File(map_file.into());
+        Self::from_bare_text(&source.text_in(&source.read()?)?, map_file, legend, level_file)
     }
 }
 
@@ -99,7 +115,7 @@ impl Source {
     }
 
     /// The text in bytes that were read from here.
-    pub(super) fn text_in(&self, bytes: &[u8]) -> Result<String, LevelError> {
+    fn text_in(&self, bytes: &[u8]) -> Result<String, LevelError> {
         let file = self.label();
         if bytes.starts_with(SAVED_RUN_MARK) {
             let help = "open it in the window, or go on with `qgrid train --resume`".into();

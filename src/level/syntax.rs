@@ -1,88 +1,17 @@
-//! The syntax tree of a level file, which knows where each value stands. `ron` itself keeps no places.
-
-use std::ops::Range;
+//! Parses a level file into its syntax tree.
 
 use ron2::ast::{Expr, StructBody, StructField, TupleElement};
 
 use super::hints;
 use super::problem::Problem;
+use super::tokens::{range, tokens};
+use super::tree::{Item, Kind, Node};
 
 /// Far more than the largest map with thousands of tiles needs; a tree of millions would take gigabytes.
 const MAX_TOKENS: usize = 1_000_000;
 
-/// A value and its place.
-#[derive(Debug)]
-pub(super) struct Node {
-    pub span: Range<usize>,
-    pub kind: Kind,
-    /// The name in front, as in `End`, `Sideways(0.2)` or `Level(…)`.
-    pub name: Option<String>,
-    /// What stands between its brackets.
-    pub items: Vec<Item>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Kind {
-    Number,
-    Bool,
-    Char(char),
-    Text(String),
-    /// A name with no brackets.
-    Word,
-    /// `[…]`
-    List,
-    /// `{…}`
-    Map,
-    /// `(…)`, with or without a name in front.
-    Round,
-    Other,
-}
-
-/// One entry of a list, a map or a struct.
-#[derive(Debug)]
-pub(super) struct Item {
-    pub key: Option<Node>,
-    pub value: Node,
-    /// Where the comma after it ends.
-    pub comma: Option<usize>,
-}
-
-impl Item {
-    pub fn start(&self) -> usize {
-        self.key.as_ref().unwrap_or(&self.value).span.start
-    }
-
-    pub fn end(&self) -> usize {
-        self.comma.unwrap_or(self.value.span.end)
-    }
-
-    pub fn is_field(&self, name: &str) -> bool {
-        self.key.as_ref().is_some_and(|key| key.name.as_deref() == Some(name))
-    }
-
-    pub fn is_tile(&self, symbol: char) -> bool {
-        self.key.as_ref().is_some_and(|key| key.kind == Kind::Char(symbol))
-    }
-}
-
-impl Node {
-    pub fn field(&self, name: &str) -> Option<&Self> {
-        self.items.iter().find(|item| item.is_field(name)).map(|item| &item.value)
-    }
-
-    /// In the tree of a whole level, the entry that defines a character.
-    pub fn tile(&self, symbol: char) -> Option<&Item> {
-        self.field("tiles")?.items.iter().find(|item| item.is_tile(symbol))
-    }
-
-    /// In the tree of a whole level, a row of the map.
-    pub fn row(&self, row: usize) -> Option<&Self> {
-        Some(&self.field("map")?.items.get(row)?.value)
-    }
-}
-
 pub(super) fn parse(text: &str) -> Result<Node, Problem> {
-    if let Some(token) = hints::tokens(text).nth(MAX_TOKENS) {
+    if let Some(token) = tokens(text).nth(MAX_TOKENS) {
         return Err(Problem::new(token, "the file has more than a million values and marks"));
     }
     if let Some(comment) = text.find("//").filter(|_| text.contains('\r') && !text.contains('\n')) {
@@ -99,16 +28,12 @@ pub(super) fn parse(text: &str) -> Result<Node, Problem> {
 fn without_bare_points(text: &str) -> String {
     let is_digit = |symbol: char| symbol.is_ascii_digit();
     let mut masked = text.to_owned();
-    for point in hints::tokens(text).filter(|token| &text[token.clone()] == ".") {
+    for point in tokens(text).filter(|token| &text[token.clone()] == ".") {
         if text[..point.start].ends_with(is_digit) || text[point.end..].starts_with(is_digit) {
             masked.replace_range(point, "0");
         }
     }
     masked
-}
-
-pub(super) fn range(span: &ron2::Span) -> Range<usize> {
-    span.start_offset..span.end_offset
 }
 
 fn convert(expr: &Expr) -> Node {

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Rules;
-use crate::grid::{Action, State};
+use crate::grid::Action;
 
 /// The one character that cannot be redefined.
 pub const WALL: char = '#';
@@ -122,31 +121,5 @@ impl Tile {
     /// Its reward, if it acts at this moment.
     pub fn reward_on(&self, trigger: Trigger) -> Option<f64> {
         self.reward.filter(|_| self.on == trigger)
-    }
-}
-
-impl Rules {
-    /// The direction and strength of the wind on a cell, if any blows.
-    pub fn wind_at(&self, state: State) -> Option<(Action, u32)> {
-        self.tiles.get(&self.map[state])?.wind.map(Wind::push).filter(|wind| wind.1 > 0)
-    }
-
-    /// The tile and the role of each character on the map.
-    pub fn legend(&self) -> BTreeMap<char, (Tile, Role)> {
-        let tile_of = |symbol: char| (symbol, self.tiles.get(&symbol).copied().unwrap_or_default());
-        let tiles: Vec<_> = self.symbols().into_iter().map(tile_of).collect();
-        let pay = |tile: &Tile| tile.reward.unwrap_or(self.step_reward);
-        let endings = || tiles.iter().filter(|(_, tile)| tile.effect == Some(Effect::End));
-        let any_pays = endings().any(|(_, tile)| pay(tile) > 0.0);
-        let best_pay = endings().filter(|entry| entry.0 != 'X').map(|(_, tile)| pay(tile)).reduce(f64::max);
-        let role = |symbol: char, tile: &Tile| match tile.effect {
-            _ if symbol == WALL => Role::Wall,
-            Some(Effect::End) if pay(tile) > 0.0 => Role::Goal,
-            Some(Effect::End) if !any_pays && symbol != 'X' && Some(pay(tile)) == best_pay => Role::Goal,
-            Some(Effect::End) => Role::Trap,
-            Some(Effect::Restart) if pay(tile) < self.step_reward => Role::Trap,
-            _ => Role::Floor,
-        };
-        tiles.iter().map(|&(symbol, tile)| (symbol, (tile, role(symbol, &tile)))).collect()
     }
 }

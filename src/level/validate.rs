@@ -1,7 +1,7 @@
 //! What makes a map and its tiles a world that can be played.
 
 use super::problem::Problem;
-use super::syntax::{Kind, Node};
+use super::tree::{Kind, Node};
 use super::{Effect, Rules, Tile, Trigger, WALL};
 use crate::grid::Cell;
 
