@@ -12,6 +12,7 @@ mod editing;
 mod faults;
 mod findings;
 mod history;
+mod imports;
 mod level_files;
 mod manual;
 mod outputs;
