@@ -17,6 +17,7 @@ mod level_files;
 mod manual;
 mod outputs;
 mod saved_runs;
+mod seeded;
 mod solver;
 mod textbook;
 mod typing;
