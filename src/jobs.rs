@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crate::experiment::{Experiment, Measure, Point, Summary, results_table};
-use crate::findings::{self, Finding};
-use crate::grid::{ActionSet, State};
-use crate::learn::{QTable, Settings};
+use crate::findings::{self, Examined, Finding};
+use crate::learn::Settings;
 use crate::level::Rules;
-use crate::run::{History, Progress};
+use crate::mdp::{PerAction, Policy, State};
+use crate::run::{History, Run};
 use crate::solve::{self, Budget, Exhausted, Grade, Solution};
 use crate::world::World;
 
@@ -69,10 +69,10 @@ impl Job for SolveLevel {
 
     fn run(self, control: &Control) -> Result<LevelAnswer, Exhausted> {
         let (Self { world, settings, soft_epsilon }, budget) = (self, &mut control.limit(Budget::unlimited()));
-        let solution = Arc::new(solve::solve(&world, settings.gamma, budget)?);
+        let Examined { solution, findings } = findings::examine(&world, &settings, budget)?;
         let soft =
             soft_epsilon.map(|epsilon| solve::solve_soft(&world, settings.gamma, epsilon, budget)).transpose()?;
-        Ok(LevelAnswer { findings: findings::of_level(&solution, &settings, budget)?, solution, soft })
+        Ok(LevelAnswer { findings: findings.ok_or(Exhausted)?, solution: Arc::new(solution), soft })
     }
 }
 
@@ -107,9 +107,7 @@ pub struct Assessment {
 
 pub struct AssessRun {
     pub solution: Arc<Solution>,
-    pub settings: Settings,
-    pub q: QTable,
-    pub progress: Progress,
+    pub run: Run,
 }
 
 impl Job for AssessRun {
@@ -118,13 +116,12 @@ impl Job for AssessRun {
     const DOING: &'static str = "Examining the run";
 
     fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
-        let (Self { solution, settings, q, progress }, budget) = (self, &mut control.limit(Budget::of(ASSESSING)));
-        let grade = solve::grade(solution.values.world(), settings.gamma, q.greedy_policy(), budget);
-        Ok(grade.ok().map(|grade| Assessment {
-            gamma: settings.gamma,
+        let (Self { solution, run }, budget) = (self, &mut control.limit(Budget::of(ASSESSING)));
+        Ok(run.grade(budget).ok().map(|grade| Assessment {
+            gamma: run.settings().gamma,
             grade,
-            is_optimal: solution.is_optimal(q.greedy_policy()),
-            findings: findings::of_run(&solution, &settings, &q, &progress, grade, budget).unwrap_or_default(),
+            is_optimal: solution.is_optimal(&run.policy()),
+            findings: findings::of_run(&solution, &run, grade, budget).unwrap_or_default(),
         }))
     }
 }
@@ -133,7 +130,7 @@ pub struct GradePolicies {
     pub world: Arc<World>,
     pub gamma: f64,
     /// Each with the episode that it is from.
-    pub policies: Vec<(u64, Arc<[ActionSet]>)>,
+    pub policies: Vec<(u64, Arc<Policy>)>,
 }
 
 impl Job for GradePolicies {
@@ -155,7 +152,7 @@ pub struct ReplayState {
 }
 
 impl Job for ReplayState {
-    type Answer = Vec<(u64, [f64; 4])>;
+    type Answer = Vec<(u64, PerAction)>;
     const DOING: &'static str = "Replaying the run";
 
     fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {

@@ -49,17 +49,21 @@ pub mod words;
 
 pub mod files;
 
+pub mod mdp;
+
 pub mod grid;
 
 pub mod random;
 
 pub mod learn;
 
-pub mod level;
-
 pub mod world;
 
 pub mod solve;
+
+pub mod level;
+
+pub mod layout;
 
 pub mod run;
 

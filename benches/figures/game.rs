@@ -59,7 +59,7 @@ fn planning((side, slip): (usize, f64)) {
     let mut press = |transport| milliseconds(|| carry_out(&mut app, Command::Transport(transport)));
     let (sweep, _) = (press(Transport::Step), press(Transport::EndOfEpisode));
     let back = milliseconds(|| (0..16).for_each(|_| carry_out(&mut app, Command::Transport(Transport::Back)))) / 16.0;
-    let sweeps = app.world().resource::<Planning>().planner.as_ref().unwrap().progress().sweeps;
+    let sweeps = app.world().resource::<Planning>().planner.as_ref().unwrap().status().sweeps;
     println!(
         "  {side} × {side}, slip {slip}: a sweep takes {sweep:.2} ms, and one back {back:.1} ms near sweep {sweeps}"
     );

@@ -58,10 +58,10 @@ pub fn history() {
             }
             (run, history)
         };
-        let corner = Some(fresh.world().size().width - 1);
+        let corner = Some(fresh.world().grid().size().width - 1);
         let all = Breakpoints { enters: corner, best_changes: corner, optimal: true, ..Breakpoints::default() };
         let solution = Arc::new(solve::solve(fresh.world(), level.settings.gamma, &mut Budget::unlimited()).unwrap());
-        let watch = || Watch::new(&all, fresh.world().clone(), (fresh.q(), fresh.progress()), Some(solution.clone()));
+        let watch = || Watch::new(&all, fresh.q(), fresh.progress(), Some(solution.clone()));
         let costs = [milliseconds(|| recorded(None)), milliseconds(|| recorded(Some(&mut watch())))];
         let [alone, watched] = costs.map(|time| 100.0 * (1.0 - plain / time));
 

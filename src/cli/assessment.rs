@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::flags::ExactFlags;
 use super::terminal;
-use crate::findings::{self, Finding, Remedy};
+use crate::findings::{self, Examined, Finding, Remedy};
 use crate::learn::Value;
 use crate::run::Run;
-use crate::solve::{self, Budget, Exhausted, Grade};
+use crate::solve::{Budget, Exhausted, Grade};
 use crate::words::{number, printable};
 
 /// The exact figures of a run, as far as the budget went.
@@ -26,7 +26,7 @@ impl Assessment {
     /// Assesses a run, and notes what was too much work.
     pub fn of(run: &Run, exact: ExactFlags, interrupted: Arc<AtomicBool>) -> Self {
         let mut assessment = Self::default();
-        let budget = &mut exact.budget(run.world().cells()).until(interrupted.clone());
+        let budget = &mut exact.budget(run.world().states()).until(interrupted.clone());
         if assessment.fill(run, budget).is_err() {
             let what = match assessment {
                 Self { optimal_value: None, .. } => "the exact figures",
@@ -43,17 +43,17 @@ impl Assessment {
     }
 
     fn fill(&mut self, run: &Run, budget: &mut Budget) -> Result<(), Exhausted> {
-        let (world, settings) = (run.world(), run.settings());
-        let solution = solve::solve(world, settings.gamma, budget)?;
-        let grade = solve::grade(world, settings.gamma, run.q().greedy_policy(), budget)?;
+        // The grade must not be lost to the findings' trials, so it has a budget of its own.
+        let mut for_grade = budget.clone();
+        let Examined { solution, findings: of_level } = findings::examine(run.world(), run.settings(), budget)?;
+        let grade = run.grade(&mut for_grade)?;
         (self.optimal_value, self.grade) = (Some(solution.values.start()), Some(grade));
-        self.is_optimal = solution.is_optimal(run.q().greedy_policy());
-        let of_level = findings::of_level(&solution, settings, budget);
-        let of_run = findings::of_finished_run(&solution, settings, run.q(), run.progress(), grade, budget)?;
+        self.is_optimal = solution.is_optimal(&run.policy());
+        let of_run = findings::of_finished_run(&solution, run, grade, budget)?;
         let findings = [of_level.as_deref().unwrap_or_default(), &of_run].concat();
         // An empty list would say that all is well.
-        self.findings = Some(findings).filter(|findings| of_level.is_ok() || !findings.is_empty());
-        of_level.map(drop)
+        self.findings = Some(findings).filter(|findings| of_level.is_some() || !findings.is_empty());
+        of_level.map(drop).ok_or(Exhausted)
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -92,7 +92,7 @@ pub(super) fn write_findings(out: &mut dyn Write, findings: &[Finding]) -> io::R
 #[derive(serde::Serialize)]
 pub(super) struct FindingEntry {
     file: String,
-    code: &'static str,
+    code: String,
     message: String,
     remedies: Vec<RemedyEntry>,
 }
@@ -118,7 +118,7 @@ impl FindingEntry {
         };
         let entry = |finding: &Finding| Self {
             file: file.into(),
-            code: finding.code,
+            code: finding.code.clone(),
             message: finding.message(),
             remedies: finding.remedies.iter().map(remedy).collect(),
         };

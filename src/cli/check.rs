@@ -11,7 +11,7 @@ use super::terminal;
 use crate::export::json;
 use crate::findings::{self, Finding};
 use crate::level::Level;
-use crate::solve::{self, Budget};
+use crate::solve::{Budget, Exhausted};
 use crate::words::{counted, printable};
 use crate::world::World;
 
@@ -44,7 +44,7 @@ struct ErrorEntry {
 fn examine(path: &Path) -> Result<Vec<Finding>, Failure> {
     let level = Level::open(path)?;
     let (world, budget) = (Arc::new(World::new(&level.rules)?), &mut Budget::unlimited());
-    Ok(findings::of_level(&solve::solve(&world, level.settings.gamma, budget)?, &level.settings, budget)?)
+    Ok(findings::examine(&world, &level.settings, budget)?.findings.ok_or(Exhausted)?)
 }
 
 impl Check {

@@ -78,8 +78,8 @@ impl Compare {
 
         let interrupted = signals::catch();
         // Every run is graded, so each gets a tenth of what one run of `train` may spend.
-        let grading = self.exact.budget(world.cells()).divided_by(10).until(interrupted.clone());
-        let bar = terminal::Progress::new(experiment.total_episodes(), "episodes");
+        let grading = self.exact.budget(world.states()).divided_by(10).until(interrupted.clone());
+        let bar = terminal::Bar::new(experiment.total_episodes(), "episodes");
         let summaries = pool.install(|| {
             experiment.run(&grading, &|episodes| {
                 bar.advance(episodes);
@@ -94,13 +94,13 @@ impl Compare {
         }
 
         let mut attempts = Attempts::default();
-        attempts.write(csv, |out| tables::comparison(&summaries, world.cells(), out));
+        attempts.write(csv, |out| tables::comparison(&summaries, world.states(), out));
         if let Some(format) = format {
             attempts.write(picture, |out| plot::write(&level.name, &summaries, self.measure, format, out));
         }
         attempts.note(terminal::print(|out| {
             if self.json {
-                return write_json(&summaries, world.cells(), out);
+                return write_json(&summaries, world.states(), out);
             }
             writeln!(out, "{}: {} of each, with 95% intervals\n", printable(&level.name), counted(self.runs, "run"))?;
             terminal::table(out, &results_table(&summaries, self.measure))

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::failure::{Attempts, Failure};
 use super::{flags, signals, terminal};
 use crate::export::json;
-use crate::grid::{Action, ActionSet, State};
 use crate::level::Source;
+use crate::mdp::{self, Action, ActionSet, State};
 use crate::solve::{self, Budget, Values};
 use crate::words::{number, printable, significant};
 use crate::world::World;
@@ -68,7 +68,8 @@ impl Solve {
                 }));
             }
             Policy::Uniform => {
-                let values = terminal::spin("solving", || solve::evaluate(&world, gamma, |_| [0.25; 4], budget))?;
+                let uniform = mdp::Policy::uniform(world.shape());
+                let values = terminal::spin("solving", || solve::evaluate(&world, gamma, &uniform, budget))?;
                 let best = |state| values.greedy(state);
                 attempts.note(self.report(&level.name, &values, &best, &|state| best(state).first()));
             }
@@ -83,15 +84,17 @@ impl Solve {
         best: &dyn Fn(State) -> ActionSet,
         action: &dyn Fn(State) -> Action,
     ) -> io::Result<()> {
-        let world = values.world();
+        let (world, grid) = (values.world(), values.world().grid());
         if let Some((_, reason)) = values.unbounded() {
             terminal::tell(&format!("note: some values are unbounded: {reason}"));
         }
         terminal::print(|out: &mut dyn Write| {
             if self.json {
                 let (v, q) = (json::grid(world, |state| values.v(state)), json::grid(world, |state| values.q(state)));
-                let (policy, best) =
-                    (json::grid(world, action), json::grid(world, |state| best(state).iter().collect::<Vec<_>>()));
+                let (policy, best) = (
+                    json::grid(world, |state| grid.name(action(state))),
+                    json::grid(world, |state| best(state).iter().map(|action| grid.name(action)).collect::<Vec<_>>()),
+                );
                 return json::write(&Report { start_value: values.start(), v, q, policy, best }, out);
             }
             let (whose, arrows) = match self.policy {
@@ -101,13 +104,13 @@ impl Solve {
             writeln!(out, "{}: exact values of {whose} at γ {}\n", printable(name), values.gamma())?;
             terminal::map(out, world, |state| number(values.v(state)))?;
             writeln!(out, "\n{arrows}:\n")?;
-            terminal::map(out, world, |state| terminal::arrows(best(state)))?;
+            terminal::map(out, world, |state| grid.arrows(best(state)))?;
             if self.policy == Policy::Optimal && values.gamma() == 1.0 && has_free_tie(world, best) {
                 writeln!(
                     out,
                     "\nAt γ 1 a free step ties with progress, so not every choice among those need end. A best policy:\n"
                 )?;
-                terminal::map(out, world, |state| action(state).arrow().into())?;
+                terminal::map(out, world, |state| grid.arrow(action(state)).into())?;
             }
             writeln!(out, "\nStart value: {}", significant(values.start(), 9))
         })

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::failure::Failure;
 use crate::files::Output;
-use crate::grid::{Action, ActionSet, State};
+use crate::mdp::State;
 use crate::words::{amount, counted, printable};
 use crate::world::World;
 
@@ -53,12 +53,12 @@ pub(super) fn apart_from(others: &[Option<Output>], output: Output, path: &Path)
 }
 
 /// A progress bar that appears only when the work turns out to be long.
-pub(super) struct Progress {
+pub(super) struct Bar {
     bar: ProgressBar,
     began: Instant,
 }
 
-impl Progress {
+impl Bar {
     pub fn new(total: u64, unit: &'static str) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}, {eta} left");
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
@@ -93,7 +93,7 @@ pub(super) fn spin<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
 
 /// Prints the map, with `entry` in place of each cell that the agent can take a step from.
 pub(super) fn map(out: &mut dyn Write, world: &World, entry: impl Fn(State) -> String) -> io::Result<()> {
-    let size = world.size();
+    let size = world.grid().size();
     if size.width.max(size.height) > LARGEST_PRINTED_SIDE {
         return writeln!(
             out,
@@ -102,20 +102,15 @@ pub(super) fn map(out: &mut dyn Write, world: &World, entry: impl Fn(State) -> S
         );
     }
     let text = |state: State| {
-        if world.is_live(state) { entry(state) } else { printable(&world.rules().map[state].to_string()) }
+        if world.is_live(state) { entry(state) } else { printable(&world.grid().symbol(state).to_string()) }
     };
-    let entries: Vec<String> = (0..world.cells()).map(text).collect();
+    let entries: Vec<String> = (0..world.states()).map(text).collect();
     let width = entries.iter().map(|entry| entry.chars().count()).max().unwrap_or(1);
     for row in entries.chunks(size.width) {
         row.iter().try_for_each(|entry| write!(out, "  {entry:>width$}"))?;
         writeln!(out)?;
     }
     Ok(())
-}
-
-/// An arrow for each of the actions.
-pub(super) fn arrows(actions: ActionSet) -> String {
-    actions.iter().map(Action::arrow).collect()
 }
 
 /// Prints rows in columns.

@@ -12,7 +12,6 @@ use super::flags::{self, ExactFlags, LearningFlags};
 use super::{signals, terminal};
 use crate::export::{json, tables};
 use crate::files::Output;
-use crate::grid::ActionSet;
 use crate::level::{Level, Source};
 use crate::run::{Observer, Progress, Run, Until, saved};
 use crate::words::{amount, counted, number, percent, printable};
@@ -128,7 +127,7 @@ impl Train {
             Some(steps) => (Until::steps(run.progress().steps().saturating_add(steps)), "steps", Progress::steps),
             None => (Until::episodes(run.settings().episodes), "episodes", Progress::episodes),
         };
-        let bar = terminal::Progress::new(until.steps.min(until.episodes).saturating_sub(done(run.progress())), unit);
+        let bar = terminal::Bar::new(until.steps.min(until.episodes).saturating_sub(done(run.progress())), unit);
         while !until.is_reached(run.progress()) && !interrupted.load(Ordering::Relaxed) {
             let (stretch, before) = (until.next_stretch(run.progress(), run.settings()), done(run.progress()));
             run.parts().train(stretch, observer);
@@ -152,10 +151,14 @@ impl Train {
 }
 
 fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
-    let (progress, q) = (run.progress(), run.q());
+    let (world, progress, policy) = (run.world(), run.progress(), run.policy());
     writeln!(out, "{}: {}\n", printable(&level.name), run.settings().describe_after(progress.episodes()))?;
     terminal::map(out, run.world(), |state| {
-        if q.best(state) == ActionSet::ALL { "·".into() } else { terminal::arrows(q.best(state)) }
+        if policy.actions(state) == world.all_actions() {
+            "·".into()
+        } else {
+            world.grid().arrows(policy.actions(state))
+        }
     })?;
     writeln!(
         out,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{EpisodeSummary, Summary};
 use crate::learn::{AnyLearner, Learner, Log, QTable, Settings, Visitor};
-use crate::run::{Episode, Observer, Progress, Run, Until, train_abreast};
+use crate::mdp::Shape;
+use crate::run::{Episode, Observer, Progress, Run, Until, train_interleaved};
 use crate::solve::Budget;
 use crate::world::World;
 
@@ -36,10 +37,10 @@ impl Observer for Tally<'_> {
 impl Batch<'_> {
     /// `None` if it was called off.
     pub fn run(self) -> Option<Summary> {
-        AnyLearner::new(&QTable::new(0, 0.0), &self.settings).specialise(self)
+        AnyLearner::new(&QTable::new(Shape { states: 0, ..self.world.shape() }, 0.0), &self.settings).specialise(self)
     }
 
-    /// Trains a pair of runs abreast for as long as both have episodes to go, and then each to its end.
+    /// Trains a pair of runs in turn for as long as both have episodes to go, and then each to its end.
     fn train<L: Learner>(&self, runs: &mut [Run<L>], episodes: u64, tally: &mut Tally) -> Option<()> {
         let until = Until::episodes(episodes);
         let done = |runs: &[Run<L>]| runs.iter().map(|run| run.progress().episodes()).sum::<u64>();
@@ -47,7 +48,7 @@ impl Batch<'_> {
             let (before, stretch) = (done(runs), until.next_stretch(runs[behind].progress(), &self.settings));
             match &mut runs[behind..] {
                 [first, second] if !until.is_reached(second.progress()) => {
-                    train_abreast([first, second], stretch, tally)
+                    train_interleaved([first, second], stretch, tally)
                 }
                 rest => _ = rest[0].parts().train(stretch, tally),
             }

@@ -34,7 +34,7 @@ pub enum Measure {
 }
 
 /// A point of a mean curve.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// The first episode that it covers, from 1.
     pub first: u64,

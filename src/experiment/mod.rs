@@ -5,6 +5,7 @@
 
 mod batch;
 mod curves;
+mod results;
 mod statistics;
 mod summary;
 mod sweep;
@@ -13,11 +14,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub use curves::{Measure, Point, readable_range};
+pub use results::{labels, results_table};
 pub use statistics::Mean;
-pub use summary::{EpisodeSummary, Means, Summary, results_table};
-pub use sweep::{Sweep, labels};
+pub use summary::{EpisodeSummary, Means, Summary};
+pub use sweep::{Sweep, TooLarge};
 
 use self::batch::Batch;
 use crate::learn::Settings;
@@ -30,13 +33,8 @@ const MOST_POINTS: u64 = 10_000_000;
 /// The memory for batches that wait to be merged.
 const WAITING_BYTES: usize = 512 << 20;
 
-/// A sweep that is too large to hold.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("this sweep is too large: {0}; split it into smaller ones")]
-pub struct TooLarge(String);
-
 /// Some combinations of settings, each to be run several times. Run `i` uses the seed plus `i`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Experiment {
     world: Arc<World>,
     combinations: Vec<Settings>,
@@ -64,7 +62,7 @@ impl Experiment {
         self.combinations.iter().map(|settings| settings.episodes * self.runs).sum()
     }
 
-    /// Runs it on the current rayon pool. `grading` is the budget for each run's greedy policy.
+    /// Runs it on the current rayon pool. `grading` is the budget for grading each run.
     /// `go_on` is told of episodes as they are done, and calls the work off by returning `false`.
     pub fn run(&self, grading: &Budget, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Option<Vec<Summary>> {
         let batch_size = if self.runs < 16 { 1 } else { 2 * (self.runs / 32).clamp(1, 8) };

@@ -1,7 +1,9 @@
 //! Means and their 95% intervals, gathered a value at a time.
 
+use serde::{Deserialize, Serialize};
+
 /// A running mean and spread, by Welford's method, which loses no digits to large values.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mean {
     count: f64,
     mean: f64,

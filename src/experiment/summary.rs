@@ -1,17 +1,18 @@
 //! What the runs of one combination came to, gathered a run at a time.
 
-use super::{Mean, Measure, labels};
+use serde::{Deserialize, Serialize};
+
+use super::Mean;
 use crate::learn::{Learner, Settings};
 use crate::run::{Bucket, Run};
-use crate::solve::{self, Budget, Grade};
-use crate::words::{number, percent, significant};
+use crate::solve::{Budget, Grade};
 use crate::world::World;
 
 /// Nobody can read the arrows of a larger map side by side.
-const MOST_CELLS_WITH_VOTES: usize = 2_500;
+const MOST_STATES_WITH_VOTES: usize = 2_500;
 
 /// What the runs of one combination came to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     /// The combination.
     pub settings: Settings,
@@ -25,15 +26,15 @@ pub struct Summary {
     pub overall: Means,
     /// A run's means over the last tenth of its episodes.
     pub last_tenth: Means,
-    /// The grade of each run's greedy policy, if all could be graded within the budget.
+    /// The grade of each run's policy, if all could be graded within the budget.
     pub grades: Option<Vec<Grade>>,
-    /// On a small map: for each cell, in how many runs each action came out best.
-    pub votes: Vec<[u32; 4]>,
+    /// In a small world: for each state and action, in how many runs the learned policy can take it.
+    pub votes: Vec<Vec<u32>>,
     has_ending: bool,
 }
 
 /// A run's mean return and length over some of its episodes, over the runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Means {
     /// The return.
     pub total_reward: Mean,
@@ -54,7 +55,7 @@ impl Means {
 }
 
 /// One episode, over the runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EpisodeSummary {
     /// Its return.
     pub total_reward: Mean,
@@ -64,7 +65,7 @@ pub struct EpisodeSummary {
 
 impl Summary {
     pub(super) fn empty(settings: Settings, world: &World) -> Self {
-        let cells = world.cells();
+        let states = world.states();
         Self {
             settings,
             runs: 0,
@@ -74,7 +75,7 @@ impl Summary {
             last_tenth: Means::default(),
             grades: Some(Vec::new()),
             has_ending: world.has_ending(),
-            votes: vec![[0; 4]; if cells <= MOST_CELLS_WITH_VOTES { cells } else { 0 }],
+            votes: vec![vec![0; world.actions()]; if states <= MOST_STATES_WITH_VOTES { states } else { 0 }],
         }
     }
 
@@ -92,12 +93,12 @@ impl Summary {
         self.runs += 1;
         self.steps += run.progress().steps();
 
-        let greedy = run.q().greedy_policy();
-        for (votes, best) in self.votes.iter_mut().zip(greedy) {
-            best.iter().for_each(|action| votes[action.index()] += 1);
+        let policy = run.policy();
+        for (state, votes) in self.votes.iter_mut().enumerate() {
+            policy.actions(state).iter().for_each(|action| votes[action.index()] += 1);
         }
         self.grades = self.grades.take().and_then(|mut grades| {
-            grades.push(solve::grade(run.world(), self.settings.gamma, greedy, &mut grading.clone()).ok()?);
+            grades.push(run.grade(&mut grading.clone()).ok()?);
             Some(grades)
         });
     }
@@ -115,7 +116,7 @@ impl Summary {
             ours.extend(theirs);
             ours
         });
-        for (ours, theirs) in self.votes.as_flattened_mut().iter_mut().zip(other.votes.as_flattened()) {
+        for (ours, theirs) in self.votes.iter_mut().flatten().zip(other.votes.iter().flatten()) {
             *ours += theirs;
         }
     }
@@ -143,24 +144,4 @@ impl Summary {
         let grades = self.grades.as_ref().filter(|_| self.has_ending)?;
         Some(grades.iter().filter(|grade| grade.may_never_end).count() as f64 / self.runs as f64)
     }
-}
-
-/// The results as text: a header, and a row for each combination.
-pub fn results_table(summaries: &[Summary], measure: Measure) -> Vec<Vec<String>> {
-    let (name, measured): (_, fn(&Means) -> Mean) = match measure {
-        Measure::Return => ("mean return", |means| means.total_reward),
-        Measure::Length => ("mean length", |means| means.length),
-    };
-    let interval = |mean: Mean| match mean.ci95() {
-        _ if mean.mean().is_nan() => "-".into(),
-        Some(ci95) => format!("{} ± {}", number(mean.mean()), significant(ci95, 2)),
-        None => number(mean.mean()),
-    };
-    let header = ["", name, "in the last tenth", "median greedy value", "may never end"].map(String::from);
-    let rows = summaries.iter().zip(labels(summaries)).map(|(summary, label)| {
-        let median = summary.median_greedy_value().map_or("-".into(), number);
-        let never = summary.never_ending_share().map_or("-".into(), percent);
-        vec![label, interval(measured(&summary.overall)), interval(measured(&summary.last_tenth)), median, never]
-    });
-    [header.to_vec()].into_iter().chain(rows).collect()
 }

@@ -1,10 +1,14 @@
 //! Every combination of some lists of settings.
 
-use super::{Summary, TooLarge};
 use crate::learn::{Field, Settings, Value};
 use crate::words::count;
 
 const MOST_COMBINATIONS: usize = 10_000;
+
+/// A sweep that is too large to hold.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("this sweep is too large: {0}; split it into smaller ones")]
+pub struct TooLarge(pub(super) String);
 
 /// Lists of values for some settings. The first list varies slowest.
 #[derive(Clone, Debug, Default)]
@@ -34,20 +38,4 @@ impl Sweep {
             .flat_map(|(field, values)| [format!("--{}", field.flag()), field.kind.write_list(values)])
             .collect()
     }
-}
-
-/// A short name for each combination, made of the settings in which they differ.
-pub fn labels(summaries: &[Summary]) -> Vec<String> {
-    let combinations: Vec<Settings> = summaries.iter().map(|summary| summary.settings).collect();
-    let varies = |field: &&Field| combinations.iter().any(|other| (field.get)(other) != (field.get)(&combinations[0]));
-    let varying: Vec<&Field> = Field::ALL.iter().filter(varies).collect();
-    let label = |settings: &Settings| {
-        let title = settings.algorithm.about().title.to_owned();
-        let part = |field: &&Field| match field.name {
-            "algorithm" => title.clone(),
-            _ => format!("{} {}", field.label, (field.get)(settings)),
-        };
-        if varying.is_empty() { title.clone() } else { varying.iter().map(part).collect::<Vec<_>>().join(", ") }
-    };
-    combinations.iter().map(label).collect()
 }

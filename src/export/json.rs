@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::grid::{Action, State};
+use crate::grid::Cell;
+use crate::mdp::{Action, State};
 use crate::world::World;
 
 /// Writes a value and ends the line.
@@ -31,19 +32,16 @@ impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Seria
     }
 }
 
-/// A value for each cell, indexed `[row][col]`, with `null` where the agent can never take a step from.
+/// A value for each cell of a level's world, indexed `[row][col]`, with `null` where the agent can never take a step from.
 pub fn grid<T: Serialize>(world: &World, value: impl Fn(State) -> T + Copy) -> impl Serialize {
-    let size = world.size();
-    let row = move |row: usize| {
-        List(move || {
-            (row * size.width..(row + 1) * size.width).map(move |state| world.is_live(state).then(|| value(state)))
-        })
-    };
+    let (grid, size) = (world.grid(), world.grid().size());
+    let entry = move |cell: Cell| grid.state(cell).filter(|&state| world.is_live(state)).map(value);
+    let row = move |row: usize| List(move || (0..size.width).map(move |col| entry(Cell { row, col })));
     List(move || (0..size.height).map(row))
 }
 
 /// The transition table in the layout of Gymnasium's `P`: `P[state][action]` lists
-/// `[probability, next_state, reward, terminated]`. A cell that no step is taken from ends at once, for nothing.
+/// `[probability, next_state, reward, terminated]`. A state that no step is taken from ends at once, for nothing.
 pub fn transitions(world: &World) -> impl Serialize {
     let outcomes = move |state: State, action: Action| {
         List(move || {
@@ -53,7 +51,7 @@ pub fn transitions(world: &World) -> impl Serialize {
         })
     };
     let actions = move |state| {
-        Object(move || Action::ALL.into_iter().map(move |action| (action.index(), outcomes(state, action))))
+        Object(move || world.all_actions().iter().map(move |action| (action.index(), outcomes(state, action))))
     };
-    Object(move || (0..world.cells()).map(move |state| (state, actions(state))))
+    Object(move || (0..world.states()).map(move |state| (state, actions(state))))
 }

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use crate::experiment::Summary;
-use crate::grid::State;
 use crate::learn::{Field, Log, QTable};
+use crate::mdp::State;
 use crate::run::{Curve, Ending, Episode, Observer, Taken};
 use crate::solve::Grade;
 use crate::world::World;
@@ -15,6 +17,28 @@ fn table<'a>(out: &'a mut dyn Write, header: &str) -> io::Result<Table<'a>> {
     let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     table.write_record(header.split(','))?;
     Ok(table)
+}
+
+/// The columns that say which state a row is about: its cell, or where there is no map, its number.
+fn state_header(world: &World, prefix: &str) -> String {
+    if world.as_grid().is_some() { format!("{prefix}row,{prefix}col") } else { format!("{prefix}state") }
+}
+
+fn state_columns(world: &World, state: State) -> impl Serialize {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Columns {
+        Cell(usize, usize),
+        Number(State),
+    }
+    world
+        .as_grid()
+        .map(|grid| grid.cell(state))
+        .map_or(Columns::Number(state), |cell| Columns::Cell(cell.row, cell.col))
+}
+
+fn action_header(world: &World) -> String {
+    world.all_actions().iter().map(|action| world.layout().action_name(action)).collect::<Vec<_>>().join(",")
 }
 
 /// Writes a row for each episode, or each step, or both, while a run trains.
@@ -35,10 +59,11 @@ impl<'a> Recorder<'a> {
         episodes: Option<&'a mut dyn Write>,
         steps: Option<&'a mut dyn Write>,
     ) -> io::Result<Self> {
-        const TRACE: &str =
-            "episode,step,row,col,action,explored,moved,reward,next_row,next_col,terminated,truncated,q_before,q_after";
+        let (from, to) = (state_header(world, ""), state_header(world, "next_"));
+        let trace =
+            format!("episode,step,{from},action,explored,moved,reward,{to},terminated,truncated,q_before,q_after");
         let episodes = episodes.map(|out| table(out, "episode,steps,return,outcome")).transpose()?;
-        Ok(Self { world, episodes, steps: steps.map(|out| table(out, TRACE)).transpose()?, results: [Ok(()), Ok(())] })
+        Ok(Self { world, episodes, steps: steps.map(|out| table(out, &trace)).transpose()?, results: [Ok(()), Ok(())] })
     }
 
     /// Says how writing the episodes went, and the steps.
@@ -73,10 +98,11 @@ impl Observer for Recorder<'_> {
 
 fn write_step(table: &mut Table, world: &World, taken: &Taken, q: &QTable) -> csv::Result<()> {
     let (state, choice, outcome) = (taken.made.state, taken.made.choice, taken.made.outcome);
-    let (from, to) = (world.cell(state), world.cell(outcome.next));
+    let action = world.layout().action_name(choice.action);
+    let moved = world.as_grid().map(|grid| grid.moved(&outcome));
     table.serialize((
-        (taken.episode, taken.step, from.row, from.col),
-        (choice.action, choice.explored(), outcome.moved, outcome.reward, to.row, to.col),
+        (taken.episode, taken.step, state_columns(world, state)),
+        (action, choice.explored(), moved, outcome.reward, state_columns(world, outcome.next)),
         (outcome.link.ends(), taken.truncated, taken.q_before, q.get(state, choice.action)),
     ))
 }
@@ -92,24 +118,24 @@ pub fn curve(curve: &Curve, out: &mut dyn Write) -> io::Result<()> {
     table.flush()
 }
 
-/// A Q-table: a row for each cell that the agent can take a step from.
+/// A Q-table: a row for each state that the agent can take a step from.
 pub fn q_table(world: &World, q: &QTable, out: &mut dyn Write) -> io::Result<()> {
-    let mut table = table(out, "row,col,up,down,left,right,visits")?;
+    let mut table = table(out, &format!("{},{},visits", state_header(world, ""), action_header(world)))?;
     for state in world.live_states() {
-        table.serialize((world.cell(state).row, world.cell(state).col, q.values(state), q.visits(state)))?;
+        table.serialize((state_columns(world, state), q.values(state), q.visits(state)))?;
     }
     table.flush()
 }
 
-/// A number for each action, in a row for each cell that the agent can take a step from.
-pub fn action_values<T: serde::Serialize>(
+/// A number for each action, in a row for each state that the agent can take a step from.
+pub fn action_values<Row: Serialize>(
     world: &World,
-    values: impl Fn(State) -> [T; 4],
+    values: impl Fn(State) -> Row,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut table = table(out, "row,col,up,down,left,right")?;
+    let mut table = table(out, &format!("{},{}", state_header(world, ""), action_header(world)))?;
     for state in world.live_states() {
-        table.serialize((world.cell(state).row, world.cell(state).col, values(state)))?;
+        table.serialize((state_columns(world, state), values(state)))?;
     }
     table.flush()
 }
@@ -124,11 +150,11 @@ pub fn grades(grades: impl Iterator<Item = (u64, Grade)>, out: &mut dyn Write) -
 }
 
 /// A comparison: a row for each combination and episode.
-pub fn comparison(summaries: &[Summary], cells: usize, out: &mut dyn Write) -> io::Result<()> {
+pub fn comparison(summaries: &[Summary], states: usize, out: &mut dyn Write) -> io::Result<()> {
     let names: Vec<&str> = Field::ALL.iter().map(|field| field.name).collect();
     let mut table = table(out, &format!("{},runs,episode,mean_return,ci95,mean_length", names.join(",")))?;
     for summary in summaries {
-        let settings = summary.settings.resolved(cells);
+        let settings = summary.settings.resolved(states);
         let settings: Vec<String> = Field::ALL.iter().map(|field| (field.get)(&settings).to_string()).collect();
         for ((episode, number), length) in summary.episodes.iter().zip(1u64..).zip(summary.mean_lengths()) {
             let returns = episode.total_reward;

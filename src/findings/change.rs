@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::Finding;
 use crate::learn::{Field, Overrides, Settings, Value};
 use crate::level::{Edit, Rules};
 use crate::words::{count, counted};
+use crate::world::World;
 
 /// What a remedy changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,16 +50,16 @@ impl Reward {
 }
 
 impl Change {
-    pub(super) fn setting(name: &str, value: Value) -> Self {
-        Self::default().and(name, value)
+    pub(super) fn setting(field: &'static Field, value: Value) -> Self {
+        Self::default().and(field, value)
     }
 
-    pub(super) fn real(name: &str, value: f64) -> Self {
-        Self::setting(name, Value::Real(value))
+    pub(super) fn real(field: &'static Field, value: f64) -> Self {
+        Self::setting(field, Value::Real(value))
     }
 
-    pub(super) fn and(mut self, name: &str, value: Value) -> Self {
-        self.settings.0.push((Field::named(name).expect("the name of a setting"), value));
+    pub(super) fn and(mut self, field: &'static Field, value: Value) -> Self {
+        self.settings.0.push((field, value));
         self
     }
 
@@ -94,10 +94,12 @@ impl Change {
 
     /// The label, for the middle of a sentence.
     pub(super) fn phrase(&self) -> String {
-        let settings = self.settings.0.iter().map(|&(field, value)| match (field.name, value) {
-            ("algorithm", _) => format!("use {}", self.settings.apply(Settings::default()).algorithm.about().title),
-            ("episodes", Value::Count(episodes)) => format!("train for {}", counted(episodes, "episode")),
-            (_, Value::Count(value)) => format!("set {} to {}", field.label, count(value)),
+        let settings = self.settings.0.iter().map(|&(field, value)| match value {
+            _ if field == Field::ALGORITHM => {
+                format!("use {}", self.settings.apply(Settings::default()).algorithm.about().title)
+            }
+            Value::Count(episodes) if field == Field::EPISODES => format!("train for {}", counted(episodes, "episode")),
+            Value::Count(value) => format!("set {} to {}", field.label, count(value)),
             _ => format!("set {} to {value}", field.label),
         });
         let rewards = self.rewards().map(|(reward, amount)| match reward {
@@ -129,8 +131,8 @@ impl Change {
     }
 
     /// Which way it moves a setting, if it does.
-    pub(super) fn direction(&self, name: &str, settings: &Settings) -> Option<Ordering> {
-        let (field, value) = self.settings.0.iter().find(|(field, _)| field.name == name)?;
+    pub(super) fn direction(&self, field: &Field, settings: &Settings) -> Option<Ordering> {
+        let (_, value) = self.settings.0.iter().find(|&&(own, _)| own == field)?;
         match (*value, (field.get)(settings)) {
             (Value::Real(new), Value::Real(old)) => new.partial_cmp(&old),
             (Value::Count(new), Value::Count(old)) => Some(new.cmp(&old)),
@@ -139,27 +141,13 @@ impl Change {
     }
 
     /// The numbers that it moves, by name, and which way.
-    fn moves(&self, settings: &Settings, rules: &Rules) -> Vec<(String, Ordering)> {
-        let names = self.settings.0.iter().map(|(field, _)| field.name);
-        let of_settings = names.filter_map(|name| Some((name.into(), self.direction(name, settings)?)));
-        let of_rewards =
-            self.rewards().map(|(reward, amount)| (reward.name(), amount.total_cmp(&reward.amount(rules))));
+    pub(super) fn moves(&self, settings: &Settings, world: &World) -> Vec<(String, Ordering)> {
+        let fields = self.settings.0.iter().map(|&(field, _)| field);
+        let of_settings = fields.filter_map(|field| Some((field.name.into(), self.direction(field, settings)?)));
+        let of_rewards = self.rewards().filter_map(|(reward, amount)| {
+            Some((reward.name(), amount.total_cmp(&reward.amount(world.as_grid()?.rules()))))
+        });
         of_settings.chain(of_rewards).filter(|(_, direction)| direction.is_ne()).collect()
-    }
-}
-
-/// Leaves each finding its first two remedies that pull against none before them.
-pub(super) fn reconcile(findings: &mut [Finding], settings: &Settings, rules: &Rules) {
-    let mut made: Vec<(String, Ordering)> = Vec::new();
-    for finding in findings {
-        for remedy in std::mem::take(&mut finding.remedies) {
-            let moves = remedy.change.moves(settings, rules);
-            let conflicts = moves.iter().any(|(name, direction)| made.contains(&(name.clone(), direction.reverse())));
-            if finding.remedies.len() < 2 && !conflicts {
-                made.extend(moves);
-                finding.remedies.push(remedy);
-            }
-        }
     }
 }
 

@@ -1,28 +1,31 @@
 //! Findings about exploring: too little of it, and what it costs.
 
-use super::run::Evidence;
-use super::{Finding, falls_short, makes_up_enough, map, random_walk, trial};
-use crate::grid::{Action, ActionSet, State};
-use crate::learn::Explorer;
-use crate::run::Progress;
-use crate::solve::{self, Budget, Exhausted, Solution};
+use super::evidence::Evidence;
+use super::finding::{falls_short, makes_up_enough};
+use super::{Finding, map, random_walk};
+use crate::experiment::Mean;
+use crate::learn::{Choice, Learner};
+use crate::mdp::{Action, State};
+use crate::random::Generator;
+use crate::run::{Progress, Rollout};
+use crate::solve::{self, Budget, Exhausted};
 use crate::words::{counted, number};
+use crate::world::Link;
 
-impl Evidence<'_> {
+impl<L: Learner> Evidence<'_, L> {
     pub(super) fn reward_never_found(&self, budget: &mut Budget) -> Option<Finding> {
         let world = self.world();
         if self.progress.found_reward() {
             return None;
         }
-        let moves = world.live_states().flat_map(|state| Action::ALL.map(|direction| (state, direction)));
-        let mut cells: Vec<State> =
-            moves.filter(|&(s, to)| world.link(s, to).rewards()).map(|(s, to)| world.landing(s, to)).collect();
+        let transitions = world.live_states().flat_map(|state| world.row(state).transitions);
+        let mut cells: Vec<State> = transitions.filter(|it| it.link.rewards()).map(|it| it.landing()).collect();
         cells.sort_unstable();
         cells.dedup();
         if cells.is_empty() {
             return None;
         }
-        let chance = random_walk::describe(world, self.settings.step_limit(world.cells()), budget);
+        let chance = random_walk::describe(world, self.settings.step_limit(world.states()), budget);
         let chance = chance.map_or(String::new(), |sentence| format!(" {sentence}"));
         let (episodes, steps) = (counted(self.progress.shown().0, "episode"), counted(self.progress.steps(), "step"));
         let claim = "The reward was never found, so no value knows of it.".into();
@@ -32,13 +35,13 @@ impl Evidence<'_> {
 
     pub(super) fn better_way_untried(&self) -> Option<Finding> {
         // No exact answer says what an on-policy method should make of softmax, so a detour cannot be ruled out.
-        let may_be_detour = self.settings.algorithm.about().on_policy && self.rates.explorer.temperature().is_some();
+        let may_be_detour = self.is_on_policy() && self.rates.explorer.temperature().is_some();
         if may_be_detour || self.grade.may_never_end || !falls_short(self.grade.value, self.best()) {
             return None;
         }
         let (world, aim, exact) = (self.world(), self.aim(), &self.solution.values);
         let tries = |(state, action): (State, Action)| self.q.tries(state)[action.index()];
-        let taken = |state: State| (state, self.q.best(state).first());
+        let taken = |state: State| (state, self.policy.actions(state).first());
         let loss =
             |state: State| (exact.v(state) - exact.q(state)[taken(state).1.index()]) * tries(taken(state)) as f64;
         let is_costly = |&state: &State| {
@@ -54,22 +57,22 @@ impl Evidence<'_> {
         let is_longer = !world.is_random() && world.path(turn, |state| Some(taken(state).1)).len() > better_way.len();
         let (this_way, that_way) = if is_longer { ("longer", "shorter") } else { ("worse", "better") };
         (tries(neglected) * 10 <= tries(taken(turn))).then(|| Finding {
-            code: "better-path-untried",
+            code: "better-path-untried".into(),
             claim: format!("The agent has settled on a {this_way} path, because the {that_way} one is hardly tried."),
             evidence: format!(
                 "At {} it went {} {}. The {that_way} way needs {} at {}, which it tried {} and rates at {}; it is really worth {}.",
-                world.cell(turn),
-                taken(turn).1,
+                world.layout().state_name(turn),
+                world.layout().action_name(taken(turn).1),
                 counted(tries(taken(turn)), "time"),
-                neglected.1,
-                world.cell(neglected.0),
+                world.layout().action_name(neglected.1),
+                world.layout().state_name(neglected.0),
                 counted(tries(neglected), "time"),
                 number(self.q.get(neglected.0, neglected.1)),
                 number(exact.v(neglected.0))
             ),
             remedies: Vec::new(),
             advice: String::new(),
-            cells: vec![turn, neglected.0],
+            states: vec![turn, neglected.0],
         })
     }
 
@@ -77,15 +80,14 @@ impl Evidence<'_> {
     pub(super) fn detour_for_safety(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
         let Some(soft) = self.soft.as_ref().filter(|_| !self.grade.may_never_end) else { return Ok(None) };
         let (world, gamma, epsilon) = (self.world(), self.settings.gamma, self.rates.explorer.epsilon());
-        let mut value_of = |solution: &Solution, epsilon: f64| {
-            let greedy = |state| solve::evenly(ActionSet::only(solution.action(state)));
-            solve::start_value(world, gamma, |state| greedy(state).map(|p| (1.0 - epsilon) * p + epsilon / 4.0), budget)
-        };
-        if self.grade.matches(self.best()) || !self.grade.matches(value_of(soft, 0.0)?) {
+        if self.grade.matches(self.best())
+            || !self.grade.matches(solve::start_value(world, gamma, &soft.policy(), budget)?)
+        {
             return Ok(None);
         }
-        let (risky, safe) = (value_of(self.solution, epsilon)?, soft.values.start());
-        let title = self.settings.algorithm.about().title;
+        let best_but_exploring = self.solution.policy().exploring(world.shape(), epsilon);
+        let (risky, safe) = (solve::start_value(world, gamma, &best_but_exploring, budget)?, soft.values.start());
+        let title = self.run.learner().about().title;
         let claim =
             format!("{title} takes a safer way than the best one, and is right to while ε is {}.", number(epsilon));
         let evidence = format!(
@@ -104,16 +106,16 @@ impl Evidence<'_> {
         if !self.is_optimal || map::no_goal(self.world(), self.settings).is_some() {
             return Ok(None);
         }
-        let limit = self.settings.step_limit(self.world().cells());
-        let mut returns = |explorer| trial::returns(self.world(), self.q, explorer, limit, budget);
-        let (greedy, exploring) = (returns(Explorer::epsilon_greedy(0.0))?, returns(self.rates.explorer)?);
-        let Some(doubt) = greedy.ci95().zip(exploring.ci95()).map(|(a, b)| a + b) else { return Ok(None) };
+        let greedy = self.returns(budget, |state, rng| Choice::by_policy(&self.policy, state, rng))?;
+        let exploring =
+            self.returns(budget, |state, rng| self.run.learner().choose(self.q, state, &self.rates, rng))?;
+        let Some(margin) = greedy.ci95().zip(exploring.ci95()).map(|(a, b)| a + b) else { return Ok(None) };
         let (greedy, exploring) = (greedy.mean(), exploring.mean());
         let recent = self.progress.curve().latest(Progress::RECENT);
-        if exploring >= greedy - doubt || !falls_short(exploring.max(recent.mean_return()), greedy) {
+        if exploring >= greedy - margin || !falls_short(exploring.max(recent.mean_return()), greedy) {
             return Ok(None);
         }
-        let claim = "The greedy policy is optimal; the lower returns are the price of exploring.".into();
+        let claim = format!("The {} is optimal; the lower returns are the price of exploring.", self.policy_name());
         let evidence = format!(
             "The last {} returned {} on average. Estimate: this policy returns {} with the random actions mixed in, and {} without.",
             counted(recent.episodes, "episode"),
@@ -132,5 +134,20 @@ impl Evidence<'_> {
             })
         }));
         Ok(Some(finding))
+    }
+
+    /// The plain returns of simulated episodes.
+    fn returns(
+        &self,
+        budget: &mut Budget,
+        choose: impl Fn(State, &mut Generator) -> Choice,
+    ) -> Result<Mean, Exhausted> {
+        const STEPS: usize = 200_000;
+        budget.spend(STEPS * 10)?;
+        let (world, mut returns) = (self.world(), Mean::default());
+        let rollout =
+            Rollout { world, steps: STEPS, step_limit: self.settings.step_limit(world.states()), closes: Link::ends };
+        rollout.episodes(choose).for_each(|(total, _)| returns.add(total));
+        Ok(returns)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::change::{reconcile, round_up};
-use super::{Change, Finding, Remedy, in_vain, map, rewards};
-use crate::grid::ActionSet;
-use crate::learn::{Settings, Value};
+use super::change::round_up;
+use super::finding::{Symptom, in_vain, reconcile};
+use super::{Change, Finding, Remedy, map, rewards};
+use crate::learn::{Field, Settings, Value};
 use crate::solve::{self, Budget, Exhausted, Solution};
 use crate::words::{count, counted, number, percent};
 use crate::world::{Link, World};
@@ -13,27 +13,29 @@ use crate::world::{Link, World};
 /// The most work for the trials of one finding.
 const WORK: u64 = 600_000_000;
 
-/// A finding whose remedies are still to be tried.
-pub(super) struct Symptom {
-    pub finding: Finding,
-    /// Each series changes one thing by more and more. The first change of it that cures is offered.
-    pub series: Vec<Vec<Change>>,
+/// A world's best policy, and the findings about it.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Examined {
+    /// The best policy.
+    pub solution: Solution,
+    /// `None` if they were too much work.
+    pub findings: Option<Vec<Finding>>,
 }
 
-impl From<Finding> for Symptom {
-    fn from(finding: Finding) -> Self {
-        Self { finding, series: Vec::new() }
-    }
+/// Solves a world, and says what will surprise about it.
+pub fn examine(world: &Arc<World>, settings: &Settings, budget: &mut Budget) -> Result<Examined, Exhausted> {
+    let solution = solve::solve(world, settings.gamma, budget)?;
+    Ok(Examined { findings: of_level(&solution, settings, budget).ok(), solution })
 }
 
 /// What will surprise about a level. `solution` is its best policy under these settings.
 pub fn of_level(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
     let symptoms = symptoms(solution, settings, budget)?;
-    let codes: Vec<&str> = symptoms.iter().map(|symptom| symptom.finding.code).collect();
+    let codes: Vec<String> = symptoms.iter().map(|symptom| symptom.finding.code.clone()).collect();
     let trial = Trial { world: solution.values.world(), settings, codes: &codes };
     let treat = |symptom| budget.within(WORK, |budget| trial.treat(symptom, budget));
     let mut findings: Vec<Finding> = symptoms.into_iter().map(treat).collect();
-    reconcile(&mut findings, settings, trial.world.rules());
+    reconcile(&mut findings, settings, trial.world);
     // Trials that run out of work are no error, but being called off is.
     budget.spend(0)?;
     Ok(findings)
@@ -42,7 +44,7 @@ pub fn of_level(solution: &Solution, settings: &Settings, budget: &mut Budget) -
 fn symptoms(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Result<Vec<Symptom>, Exhausted> {
     let world = solution.values.world();
     budget.spend(world.nodes() * 200)?;
-    let to_goal = world.steps_to(|_| ActionSet::ALL, Link::succeeds);
+    let to_goal = world.steps_to(|_| world.all_actions(), Link::succeeds);
     let cut_off = map::unreachable_goal(world).or_else(|| map::start_without_a_goal(world, &to_goal));
     let mut symptoms: Vec<Symptom> = cut_off.into_iter().chain(map::no_way_to_end(world)).map(Symptom::from).collect();
     symptoms.extend(step_limit_too_short(solution, settings, &to_goal));
@@ -59,7 +61,7 @@ fn symptoms(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Re
 struct Trial<'a> {
     world: &'a Arc<World>,
     settings: &'a Settings,
-    codes: &'a [&'a str],
+    codes: &'a [String],
 }
 
 impl Trial<'_> {
@@ -68,7 +70,7 @@ impl Trial<'_> {
         for changes in &series {
             let mut largest_failed = None;
             for change in changes {
-                match self.cure(finding.code, change, budget) {
+                match self.cure(&finding.code, change, budget) {
                     Ok(None) => largest_failed = Some(change.phrase()),
                     Ok(Some(result)) => {
                         finding.remedies.push(Remedy { change: change.clone(), result });
@@ -87,16 +89,19 @@ impl Trial<'_> {
 
     /// What came of a change, if it does away with the finding and brings no new one.
     fn cure(&self, code: &str, change: &Change, budget: &mut Budget) -> Result<Option<String>, Exhausted> {
-        budget.spend(self.world.cells() * 150)?;
-        let Ok(world) = World::new(&change.edited(self.world.rules())).map(Arc::new) else { return Ok(None) };
+        budget.spend(self.world.states() * 150)?;
+        let world = match self.world.as_grid().filter(|_| !change.edits.is_empty()) {
+            Some(grid) => World::new(&change.edited(grid.rules())).map(Arc::new),
+            None => Ok(self.world.clone()),
+        };
+        let Ok(world) = world else { return Ok(None) };
         let settings = change.settings.apply(*self.settings);
         let solution = solve::solve(&world, settings.gamma, budget)?;
         let remains = |it: &Symptom| it.finding.code == code || !self.codes.contains(&it.finding.code);
         if symptoms(&solution, &settings, budget)?.iter().any(remains) {
             return Ok(None);
         }
-        let policy = |state| solve::evenly(ActionSet::only(solution.action(state)));
-        let success = solve::chance_of_ending(&world, policy, Link::succeeds, budget)?[world.start_node()];
+        let success = solve::chance_of_ending(&world, &solution.policy(), Link::succeeds, budget)?[world.start_node()];
         let worth = number(solution.values.start());
         Ok(match code {
             "unbounded-value" => Some(format!("Every value then has a bound, and the start is worth {worth}.")),
@@ -116,7 +121,7 @@ impl Trial<'_> {
 
 fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Option<u32>]) -> Option<Symptom> {
     let world = solution.values.world();
-    let limit = settings.step_limit(world.cells());
+    let limit = settings.step_limit(world.states());
     let too_far = |steps: &[Option<u32>]| {
         world
             .starts()
@@ -131,10 +136,10 @@ fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Opt
             ("the best policy reaches its goal", "That takes at least", too_far(&by_best_policy)?)
         }
     };
-    let claim = format!("An episode from {} is cut before {goal}.", world.cell(start));
+    let claim = format!("An episode from {} is cut before {goal}.", world.layout().state_name(start));
     let evidence = format!("{way} {}, and `max_steps` is {}.", counted(steps, "step"), count(limit));
     // Ten times the way leaves room for wandering.
-    let roomy = Change::setting("max_steps", Value::Count(round_up(10.0 * steps as f64) as u64));
+    let roomy = Change::setting(Field::MAX_STEPS, Value::Count(round_up(10.0 * steps as f64) as u64));
     Some(Symptom {
         finding: Finding::new("max-steps-too-small", claim, evidence, vec![start]),
         series: vec![vec![roomy]],

@@ -1,15 +1,16 @@
 //! Findings about what the map lacks: a goal, or a way to one. No change of a number can mend these.
 
 use super::Finding;
-use crate::grid::{Action, ActionSet, State};
 use crate::learn::Settings;
 use crate::level::{Effect, Role, Tile};
+use crate::mdp::State;
 use crate::words::{count, counted};
 use crate::world::World;
 
 /// A map without a goal, unless that seems meant.
 pub(super) fn no_goal(world: &World, settings: &Settings) -> Option<Finding> {
-    let (rules, legend) = (world.rules(), world.rules().legend());
+    let rules = world.as_grid()?.rules();
+    let legend = rules.legend();
     let pays = |tile: &Tile| tile.reward > Some(0.0);
     let paying = || legend.values().map(|(tile, _)| tile).filter(|tile| pays(tile));
     let finding = |claim: &str, evidence: String, cells| {
@@ -29,8 +30,8 @@ pub(super) fn no_goal(world: &World, settings: &Settings) -> Option<Finding> {
     if rules.step_reward > 0.0 || paying().any(|tile| tile.effect.is_some() || settings.max_steps.is_some()) {
         return None;
     }
-    let cells: Vec<State> = world.live_states().filter(|&state| pays(&legend[&rules.map[state]].0)).collect();
-    match cells.first().map(|&first| world.cell(first)) {
+    let cells: Vec<State> = world.live_states().filter(|&state| pays(&legend[&world.grid().symbol(state)].0)).collect();
+    match cells.first().map(|&first| world.layout().state_name(first)) {
         None => finding("The map has no goal.", "No episode can end in success.".into(), cells),
         Some(cell) => {
             let evidence = format!("No episode can end in success, and the reward at {cell} can be farmed.");
@@ -41,31 +42,31 @@ pub(super) fn no_goal(world: &World, settings: &Settings) -> Option<Finding> {
 }
 
 pub(super) fn unreachable_goal(world: &World) -> Option<Finding> {
-    let mut is_reached = vec![false; world.cells()];
-    let links = world.live_states().flat_map(|state| Action::ALL.map(|direction| world.link(state, direction)));
+    let (grid, mut is_reached) = (world.as_grid()?, vec![false; world.states()]);
+    let links = world.live_states().flat_map(|state| world.row(state).transitions).map(|it| it.link);
     links.filter(|link| link.ends()).for_each(|link| is_reached[link.node()] = true);
     // A goal with only goals and walls around it is part of a block, which counts as reached if its edge is.
-    let mut open: Vec<State> = (0..world.cells()).filter(|&s| is_reached[s] && world.role(s) == Role::Goal).collect();
+    let mut open: Vec<State> = (0..world.states()).filter(|&s| is_reached[s] && grid.role(s) == Role::Goal).collect();
     while let Some(state) = open.pop() {
-        for next in world.size().neighbours(state) {
-            if world.rules().map[next] == world.rules().map[state] && !std::mem::replace(&mut is_reached[next], true) {
+        for next in grid.size().neighbours(state) {
+            if grid.symbol(next) == grid.symbol(state) && !std::mem::replace(&mut is_reached[next], true) {
                 open.push(next);
             }
         }
     }
-    let cells: Vec<State> = (0..world.cells()).filter(|&s| world.role(s) == Role::Goal && !is_reached[s]).collect();
+    let cells: Vec<State> = (0..world.states()).filter(|&s| grid.role(s) == Role::Goal && !is_reached[s]).collect();
     let others =
         if cells.len() > 1 { format!(", nor can {} more", count(cells.len() as u64 - 1)) } else { String::new() };
     Some(Finding {
-        code: "unreachable-goal",
-        claim: format!("The goal at {} cannot be reached{others}.", world.cell(*cells.first()?)),
+        code: "unreachable-goal".into(),
+        claim: format!("The goal at {} cannot be reached{others}.", world.layout().state_name(*cells.first()?)),
         evidence: format!(
             "The starts lead to {}, and no move from them ends there.",
             counted(world.live_states().count() as u64, "cell")
         ),
         remedies: Vec::new(),
         advice: "Open a way through the walls or traps around it, or ease the wind.".into(),
-        cells,
+        states: cells,
     })
 }
 
@@ -73,8 +74,8 @@ pub(super) fn start_without_a_goal(world: &World, to_goal: &[Option<u32>]) -> Op
     let (cells, others): (Vec<State>, Vec<State>) = world.starts().partition(|&start| to_goal[start].is_none());
     let (&first, _) = cells.first().zip(others.first())?;
     Some(Finding {
-        code: "unreachable-goal",
-        claim: format!("No goal can be reached from the start at {}.", world.cell(first)),
+        code: "unreachable-goal".into(),
+        claim: format!("No goal can be reached from the start at {}.", world.layout().state_name(first)),
         evidence: format!(
             "That holds for {} of the {}.",
             count(cells.len() as u64),
@@ -82,13 +83,13 @@ pub(super) fn start_without_a_goal(world: &World, to_goal: &[Option<u32>]) -> Op
         ),
         remedies: Vec::new(),
         advice: "Open a way from there, or move the start.".into(),
-        cells,
+        states: cells,
     })
 }
 
 pub(super) fn no_way_to_end(world: &World) -> Option<Finding> {
-    let cells = if world.has_ending() { world.endless_states(|_| ActionSet::ALL) } else { Vec::new() };
-    let first = world.cell(*cells.first()?);
+    let cells = if world.has_ending() { world.endless_states(|_| world.all_actions()) } else { Vec::new() };
+    let first = world.layout().state_name(*cells.first()?);
     let (claim, evidence) = match cells.len() == world.live_states().count() {
         true => (
             "No episode can end.".into(),

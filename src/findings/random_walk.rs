@@ -1,15 +1,12 @@
 //! The chance that a random walk finds the reward in one episode.
 
-use rand::SeedableRng;
-
-use crate::grid::Action;
-use crate::learn::{Explorer, QTable};
-use crate::random::Generator;
+use crate::learn::Choice;
+use crate::run::Rollout;
 use crate::solve::{Budget, Exhausted};
 use crate::words::{amount, count, counted, percent, significant};
-use crate::world::World;
+use crate::world::{Link, World};
 
-/// The most cell updates for the exact chance, and the most steps for an estimate.
+/// The most state updates for the exact chance, and the most steps for an estimate.
 const WORK: usize = 5_000_000;
 
 /// The chance in a sentence: exact if that is cheap, or else a labelled estimate.
@@ -30,7 +27,7 @@ pub(super) fn describe(world: &World, step_limit: u64, budget: &mut Budget) -> R
     })
 }
 
-/// Follows the chance of being in each cell, a step at a time.
+/// Follows the chance of being in each state, a step at a time.
 fn exact(world: &World, step_limit: u64, budget: &mut Budget) -> Result<Option<f64>, Exhausted> {
     let (mut here, mut next) = (vec![0.0; world.nodes()], vec![0.0; world.nodes()]);
     here[world.start_node()] = 1.0;
@@ -40,15 +37,15 @@ fn exact(world: &World, step_limit: u64, budget: &mut Budget) -> Result<Option<f
             return Ok(None);
         }
         budget.spend(world.nodes() * 5)?;
-        for hub in world.cells()..world.nodes() {
-            let share = std::mem::take(&mut here[hub]) / world.hub(hub).len() as f64;
-            world.hub(hub).iter().for_each(|&cell| here[cell as usize] += share);
+        for (node, hub) in (world.states()..world.nodes()).filter_map(|node| Some((node, world.hub(node)?))) {
+            let arriving = std::mem::take(&mut here[node]);
+            hub.chances().for_each(|(state, chance)| here[state] += arriving * chance);
         }
         let mut still_walking = 0.0;
         for state in world.live_states() {
-            // However it slips, a random action goes in each direction a quarter of the time.
-            let share = std::mem::take(&mut here[state]) / 4.0;
-            for link in Action::ALL.map(|direction| world.link(state, direction)) {
+            let (row, each_action) = (world.row(state), std::mem::take(&mut here[state]) / world.actions() as f64);
+            for (number, link) in row.transitions.iter().map(|it| it.link).enumerate() {
+                let share = row.chance_under(number, |_| each_action);
                 if link.rewards() {
                     found += share;
                 } else if !link.ends() {
@@ -68,16 +65,7 @@ fn exact(world: &World, step_limit: u64, budget: &mut Budget) -> Result<Option<f
 /// How many walks found it, and how many were finished.
 fn simulate(world: &World, step_limit: u64, budget: &mut Budget) -> Result<(u64, u64), Exhausted> {
     budget.spend(WORK * 8)?;
-    let (mut rng, walker, blank) = (Generator::seed_from_u64(0), Explorer::epsilon_greedy(1.0), QTable::new(1, 0.0));
-    let (mut found, mut walks, mut steps, mut at) = (0, 0, 0, world.start(&mut rng));
-    for _ in 0..WORK {
-        let choice = walker.choose(&blank, 0, &mut rng);
-        let outcome = world.step(at, choice.action, choice.luck, &mut rng);
-        (at, steps) = (outcome.next, steps + 1);
-        if outcome.link.rewards() || outcome.link.ends() || steps == step_limit {
-            found += u64::from(outcome.link.rewards());
-            (walks, steps, at) = (walks + 1, 0, world.start(&mut rng));
-        }
-    }
-    Ok((found, walks))
+    let rollout = Rollout { world, steps: WORK, step_limit, closes: |link: Link| link.rewards() || link.ends() };
+    let walks = rollout.episodes(|_, rng| Choice::among(world.all_actions(), rng));
+    Ok(walks.fold((0, 0), |(found, walks), (_, last)| (found + u64::from(last.rewards()), walks + 1)))
 }

@@ -1,11 +1,13 @@
-//! The search for changes that give a better policy: each candidate is tried, and judged by its greedy policy.
+//! The search for changes that give a better policy: each candidate is tried, and judged by the policy that it learns.
 
 use std::cmp::Ordering;
 
 use super::change::round_up;
-use super::run::Evidence;
+use super::evidence::Evidence;
+use super::finding::{falls_short, makes_up_enough};
 use super::trial::{Outcome, WORK, train};
-use super::{Change, Remedy, falls_short, makes_up_enough};
+use super::{Change, Remedy};
+use crate::learn::Learner;
 use crate::run::Run;
 use crate::solve::{Budget, Exhausted, Grade};
 use crate::words::{counted, number};
@@ -46,7 +48,7 @@ impl Tried {
     }
 }
 
-impl Evidence<'_> {
+impl<L: Learner> Evidence<'_, L> {
     /// Every candidate that there was work enough to try, the best first.
     pub(super) fn try_candidates(&self, budget: &mut Budget) -> Vec<Tried> {
         let (episodes, candidates) = (self.episodes(), self.candidates());
@@ -105,18 +107,18 @@ impl Evidence<'_> {
     }
 
     /// Trains a trial to a length, and judges it there and at four moments in the last fifth of the way.
-    fn look(&self, trial: &mut Run, length: u64, budget: &mut Budget) -> Result<(Verdict, Outcome), Exhausted> {
+    fn look(&self, trial: &mut Run<L>, length: u64, budget: &mut Budget) -> Result<(Verdict, Outcome), Exhausted> {
         let mut earlier = Vec::new();
         for twentieths in (1..=4).rev() {
             train(trial, length - length * twentieths / 20, budget)?;
-            earlier.push(trial.q().greedy_policy().to_vec());
+            earlier.push(trial.policy().into_owned());
         }
         train(trial, length, budget)?;
         let outcome = self.outcome(trial, budget)?;
         let mut verdict = self.judge(outcome.grade, outcome.is_optimal);
-        for greedy in earlier {
+        for policy in earlier {
             if verdict > Verdict::HelpsAtTheEnd {
-                let (grade, is_optimal) = self.grade_policy(&greedy, budget)?;
+                let (grade, is_optimal) = self.grade_policy(&policy, budget)?;
                 verdict = verdict.min(self.judge(grade, is_optimal).max(Verdict::HelpsAtTheEnd));
             }
         }
@@ -148,11 +150,11 @@ impl Evidence<'_> {
             _ if value == best => format!("a policy that finishes and is worth {value}, but is not optimal"),
             _ => format!("a policy worth {value} of a possible {best}"),
         };
-        let doubt =
+        let caveat =
             if *verdict == Verdict::HelpsAtTheEnd { " It was poor shortly before, so that may be luck." } else { "" };
         Remedy {
             change: self.as_tried(change, outcome.episodes),
-            result: format!("A fresh run then learns {policy}.{doubt}"),
+            result: format!("A fresh run then learns {policy}.{caveat}"),
         }
     }
 

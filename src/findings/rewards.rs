@@ -1,18 +1,19 @@
 //! Findings about what the rewards and γ make of the best policy, and the changes that might mend them.
 
 use super::change::round_up;
-use super::level::Symptom;
+use super::finding::Symptom;
 use super::{Change, Finding};
-use crate::grid::{Action, ActionSet, State};
-use crate::learn::MAX_MAGNITUDE;
+use crate::layout::Grid;
+use crate::learn::{Field, MAX_MAGNITUDE};
 use crate::level::{Edit, Role, Tile, Trigger};
+use crate::mdp::{Action, ActionSet, State};
 use crate::solve::{self, Budget, Exhausted, Solution};
 use crate::words::{counted, number, percent};
-use crate::world::{Link, World};
+use crate::world::{Link, Transition, World};
 
 /// What plain steps for ever are worth, for γ below 1.
 pub(super) fn endless_walk(solution: &Solution) -> f64 {
-    solution.values.world().rules().step_reward / (1.0 - solution.values.gamma())
+    solution.values.world().usual_reward() / (1.0 - solution.values.gamma())
 }
 
 /// A start from which the best policy's goal is discounted so much that the value hardly shows it.
@@ -28,7 +29,7 @@ pub(super) fn gamma_too_small(solution: &Solution) -> Option<Symptom> {
     let claim = format!("γ {gamma} is too small for a goal that is {} away.", counted(steps.into(), "step"));
     let evidence = format!(
         "From {} the goal's reward is multiplied by {}, so the best way and walking for ever are both worth about {}.",
-        world.cell(start),
+        world.layout().state_name(start),
         number(weight),
         number(endless)
     );
@@ -44,71 +45,67 @@ pub(super) fn prefers_a_trap(
     budget: &mut Budget,
 ) -> Result<Option<Symptom>, Exhausted> {
     let world = solution.values.world();
+    let Some(grid) = world.as_grid() else { return Ok(None) };
     let policy = |state| ActionSet::only(solution.action(state));
-    let risk = |state: State, action: Action| {
-        let falls = |&to: &Action| {
-            let ends_on_leaving = |cell: State| {
-                world.is_live(cell) && world.link(cell, to).ignores_action() && world.link(cell, to).ends()
-            };
-            let landing = world.landing(state, to);
-            world.role(landing) == Role::Trap && (world.link(state, to).ends() || ends_on_leaving(landing))
-        };
-        Action::ALL.iter().filter(|to| falls(to)).map(|&to| world.chance(action, to)).sum::<f64>()
+    let ends_on_leaving = |state: State| {
+        world.is_live(state) && world.row(state).transitions.iter().all(|it| it.link.ignores_action() && it.link.ends())
     };
+    let falls =
+        |it: &Transition| grid.role(it.landing()) == Role::Trap && (it.link.ends() || ends_on_leaving(it.landing()));
+    let risk = |state: State, action: Action| world.row(state).chance(action, falls);
     // A jump is a choice: there is nothing to gain, a goal could still be had, and every best action is riskier than
     // need be.
     let jumps = |&state: &State| {
-        let safest = Action::ALL.map(|action| risk(state, action)).into_iter().fold(1.0, f64::min);
+        let safest = world.all_actions().iter().map(|action| risk(state, action)).fold(1.0, f64::min);
         let is_jump = |action| risk(state, action) > safest + 1e-9 && risk(state, action) > 0.3;
         solution.values.v(state) <= 0.0 && to_goal[state].is_some() && solution.best(state).iter().all(is_jump)
     };
     let reached = world.reached(policy);
     let cells: Vec<State> = world.live_states().filter(|&state| reached[state]).filter(jumps).collect();
     let Some(&first) = cells.first() else { return Ok(None) };
-    let trapped =
-        solve::chance_of_ending(world, |state| solve::evenly(policy(state)), |link| !link.succeeds(), budget)?;
+    let trapped = solve::chance_of_ending(world, &solution.policy(), |link| !link.succeeds(), budget)?;
     let doomed_start = world.starts().find(|&start| trapped[start] > 0.5 && to_goal[start].is_some());
     let Some(start) = doomed_start else { return Ok(None) };
     let action = solution.action(first);
-    let claim = format!("The best policy jumps into a trap, by going {action} from {}.", world.cell(first));
+    let claim = format!(
+        "The best policy jumps into a trap, by going {} from {}.",
+        grid.name(action),
+        world.layout().state_name(first)
+    );
     let evidence = format!(
         "From {} it ends in a trap {} of the time, for a value of {}: going on to a goal is worth no more.",
-        world.cell(start),
+        world.layout().state_name(start),
         percent(trapped[start]),
         number(solution.values.v(start))
     );
-    let landings =
-        Action::ALL.into_iter().filter(|&to| world.chance(action, to) > 0.0).map(|to| world.landing(first, to));
-    let traps = landings.filter(|&landing| world.role(landing) == Role::Trap);
-    let mut series = Vec::from_iter(traps.take(1).map(|trap| tile_rewards(world, trap, lower)));
-    let step_reward = world.rules().step_reward;
+    let landings = world.row(first).possible(ActionSet::only(action)).map(Transition::landing);
+    let traps = landings.filter(|&landing| grid.role(landing) == Role::Trap);
+    let mut series = Vec::from_iter(traps.take(1).map(|trap| tile_rewards(grid, trap, lower)));
+    let step_reward = grid.rules().step_reward;
     series.extend((step_reward < 0.0).then(|| edits(smaller(step_reward), Edit::StepReward)));
-    series.push(better_goal(world));
+    series.push(better_goal(world, grid));
     Ok(Some(Symptom { finding: Finding::new("best-policy-takes-trap", claim, evidence, cells), series }))
 }
 
 pub(super) fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Option<Symptom> {
     let world = solution.values.world();
-    let policy = |state| ActionSet::only(solution.action(state));
+    let (grid, policy) = (world.as_grid()?, |state| ActionSet::only(solution.action(state)));
     let mut cells = world.looping_states(policy);
     cells.retain(|&state| to_goal[state].is_some() && solution.values.v(state) > f64::NEG_INFINITY);
     // Where a best action could still lead to an ending, not finishing is only one way to break a tie.
     let to_end = world.steps_to(|state| solution.best(state), Link::ends);
     cells.retain(|&state| to_end[state].is_none() || solution.values.v(state) == f64::INFINITY);
-    let pay = |state: State| {
-        Action::ALL.iter().map(|&to| world.chance(solution.action(state), to) * world.reward(state, to)).sum::<f64>()
-    };
+    let pay = |state: State| world.row(state).expectations(|it| it.reward, |pay| pay[solution.action(state).index()]);
     let richest = cells.iter().copied().max_by(|&a, &b| pay(a).total_cmp(&pay(b)))?;
-    let (cell, worth) = (world.cell(richest), number(solution.values.v(richest)));
-    let paying = Action::ALL.into_iter().filter(|&to| world.chance(solution.action(richest), to) > 0.0);
-    let paying = paying.max_by(|&a, &b| world.reward(richest, a).total_cmp(&world.reward(richest, b)))?;
-    let (rules, paid) = (world.rules(), world.reward(richest, paying));
-    let is_bump = world.landing(richest, paying) == richest && rules.bump_reward == Some(paid);
-    let (source, cause, paying_less) = if world.link(richest, paying).rewards() {
-        let pays_on_leaving = rules.tiles[&rules.map[richest]].reward_on(Trigger::Leave) > Some(0.0);
-        let tile = if pays_on_leaving { richest } else { world.landing(richest, paying) };
+    let (cell, worth) = (world.layout().state_name(richest), number(solution.values.v(richest)));
+    let paying = world.row(richest).possible(policy(richest)).max_by(|a, b| a.reward.total_cmp(&b.reward))?;
+    let (rules, paid) = (grid.rules(), paying.reward);
+    let is_bump = paying.landing() == richest && rules.bump_reward == Some(paid);
+    let (source, cause, paying_less) = if paying.link.rewards() {
+        let pays_on_leaving = rules.tiles[&grid.symbol(richest)].reward_on(Trigger::Leave) > Some(0.0);
+        let tile = if pays_on_leaving { richest } else { paying.landing() };
         let cause = " A tile pays every time that it acts.".into();
-        (format!("the reward at {}", world.cell(tile)), cause, tile_rewards(world, tile, lower))
+        (format!("the reward at {}", world.layout().state_name(tile)), cause, tile_rewards(grid, tile, lower))
     } else if is_bump && paid > rules.step_reward {
         let cause = format!(" `bump_reward` is {}, and a step pays {}.", number(paid), number(rules.step_reward));
         let amounts = [rules.step_reward].into_iter().chain(lower(rules.step_reward));
@@ -126,7 +123,10 @@ pub(super) fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Op
         Finding::new("best-policy-stalls", claim, evidence, cells)
     };
     let gamma = solution.values.gamma();
-    Some(Symptom { finding, series: vec![paying_less, better_goal(world), larger_gamma(gamma), smaller_gamma(gamma)] })
+    Some(Symptom {
+        finding,
+        series: vec![paying_less, better_goal(world, grid), larger_gamma(gamma), smaller_gamma(gamma)],
+    })
 }
 
 pub(super) fn unbounded_value(solution: &Solution) -> Option<Symptom> {
@@ -138,30 +138,30 @@ pub(super) fn unbounded_value(solution: &Solution) -> Option<Symptom> {
 
 fn larger_gamma(gamma: f64) -> Vec<Change> {
     let larger = [0.9, 0.99, 0.999, 0.9999, 1.0].into_iter().filter(|&it| it > gamma);
-    larger.map(|it| Change::real("gamma", it)).collect()
+    larger.map(|it| Change::real(Field::GAMMA, it)).collect()
 }
 
 fn smaller_gamma(gamma: f64) -> Vec<Change> {
-    [0.99, 0.9, 0.8, 0.5].into_iter().filter(|&it| it < gamma).map(|it| Change::real("gamma", it)).collect()
+    [0.99, 0.9, 0.8, 0.5].into_iter().filter(|&it| it < gamma).map(|it| Change::real(Field::GAMMA, it)).collect()
 }
 
 /// More and more pay for the best-paying goal.
-fn better_goal(world: &World) -> Vec<Change> {
-    let goals = (0..world.cells()).filter(|&state| world.role(state) == Role::Goal);
-    let best = goals.max_by(|&a, &b| tile_pay(world, a).total_cmp(&tile_pay(world, b)));
-    best.map_or(Vec::new(), |goal| tile_rewards(world, goal, |pay| larger(pay.abs())))
+fn better_goal(world: &World, grid: &Grid) -> Vec<Change> {
+    let goals = (0..world.states()).filter(|&state| grid.role(state) == Role::Goal);
+    let best = goals.max_by(|&a, &b| tile_pay(grid, a).total_cmp(&tile_pay(grid, b)));
+    best.map_or(Vec::new(), |goal| tile_rewards(grid, goal, |pay| larger(pay.abs())))
 }
 
-fn tile_pay(world: &World, state: State) -> f64 {
-    let rules = world.rules();
-    rules.tiles[&rules.map[state]].reward.unwrap_or(rules.step_reward)
+fn tile_pay(grid: &Grid, state: State) -> f64 {
+    let rules = grid.rules();
+    rules.tiles[&grid.symbol(state)].reward.unwrap_or(rules.step_reward)
 }
 
 /// Changes of what the tile on a cell pays.
-fn tile_rewards(world: &World, state: State, amounts: fn(f64) -> Vec<f64>) -> Vec<Change> {
-    let symbol = world.rules().map[state];
-    let tile = world.rules().tiles[&symbol];
-    edits(amounts(tile_pay(world, state)), |reward| Edit::Define(symbol, Tile { reward: Some(reward), ..tile }))
+fn tile_rewards(grid: &Grid, state: State, amounts: fn(f64) -> Vec<f64>) -> Vec<Change> {
+    let symbol = grid.symbol(state);
+    let tile = grid.rules().tiles[&symbol];
+    edits(amounts(tile_pay(grid, state)), |reward| Edit::Define(symbol, Tile { reward: Some(reward), ..tile }))
 }
 
 fn edits(amounts: impl IntoIterator<Item = f64>, edit: impl Fn(f64) -> Edit) -> Vec<Change> {

@@ -2,15 +2,17 @@
 
 use std::cmp::{Ordering, Reverse};
 
+use super::Finding;
+use super::evidence::Evidence;
+use super::finding::in_vain;
 use super::remedies::{Tried, Verdict};
-use super::run::Evidence;
-use super::{Finding, in_vain};
-use crate::grid::{ActionSet, State};
+use crate::learn::{Field, Learner};
+use crate::mdp::{ActionSet, State};
 use crate::solve::Budget;
 use crate::words::{counted, number};
 use crate::world::Link;
 
-impl Evidence<'_> {
+impl<L: Learner> Evidence<'_, L> {
     /// Tries the candidates. `seen` is a cause that showed without trials; failing that, the trials name one.
     pub(super) fn explain_shortfall(&self, seen: Option<Finding>, budget: &mut Budget) -> Finding {
         let (helpful, failed): (Vec<Tried>, Vec<Tried>) =
@@ -22,13 +24,15 @@ impl Evidence<'_> {
         ranks.sort_by_key(|&rank| {
             let tried = &helpful[rank];
             let is_lucky = tried.verdict == Verdict::HelpsAtTheEnd;
-            (Some(rank) != witness, !tried.cures_by_length(), is_lucky, tried.change.settings.has("algorithm"))
+            (Some(rank) != witness, !tried.cures_by_length(), is_lucky, tried.change.settings.has(Field::ALGORITHM))
         });
         if let [first, ref others @ ..] = ranks[..] {
             // A second amount of the same setting would tell nothing new, and nor would luck.
-            let setting = |rank: usize| helpful[rank].change.settings.0.first().map(|(field, _)| field.name);
-            let is_news = |&rank: &usize| setting(rank) != setting(first) && helpful[rank].verdict >= Verdict::Helps;
-            let mut offered: Vec<usize> = [first].into_iter().chain(others.iter().copied().find(is_news)).collect();
+            let setting = |rank: usize| helpful[rank].change.settings.0.first().map(|&(field, _)| field);
+            let adds_something =
+                |&rank: &usize| setting(rank) != setting(first) && helpful[rank].verdict >= Verdict::Helps;
+            let mut offered: Vec<usize> =
+                [first].into_iter().chain(others.iter().copied().find(adds_something)).collect();
             offered.sort_by_key(|&rank| (Reverse(helpful[rank].verdict), Some(rank) != witness, rank));
             finding.remedies = offered.into_iter().map(|rank| self.remedy(&helpful[rank])).collect();
         } else {
@@ -57,8 +61,8 @@ impl Evidence<'_> {
                 return (finding("alpha-too-small", claim), larger);
             }
             // Too little exploring is not to blame where still less of it does best.
-            let lowers = |it: &Tried, name| it.change.direction(name, self.settings) == Some(Ordering::Less);
-            let less = find(&|tried| lowers(tried, "epsilon") || lowers(tried, "temperature"));
+            let lowers = |it: &Tried, field| it.change.direction(field, self.settings) == Some(Ordering::Less);
+            let less = find(&|tried| lowers(tried, Field::EPSILON) || lowers(tried, Field::TEMPERATURE));
             let more = find(&|tried| self.explores_more(&tried.change));
             let is_plausible = less.is_none_or(|less| more.is_some_and(|more| more < less));
             if let Some(untried) = self.better_way_untried().filter(|_| is_plausible) {
@@ -67,22 +71,22 @@ impl Evidence<'_> {
         }
         match longer {
             Some(_) => (finding("too-few-episodes", "The policy is still being learned.".into()), longer),
-            None => (finding("policy-falls-short", "The greedy policy is not the best one.".into()), None),
+            None => (finding("policy-falls-short", format!("The {} is not the best one.", self.policy_name())), None),
         }
     }
 
-    /// The greedy policy against the best, in numbers.
+    /// The learned policy against the best, in numbers.
     fn standing(&self) -> String {
         let (value, best) = (number(self.grade.value), number(self.best()));
-        let lengths = self.steps_to_end(|state| self.q.best(state));
+        let lengths = self.steps_to_end(|state| self.policy.actions(state));
         let lengths = lengths.zip(self.steps_to_end(|state| ActionSet::only(self.solution.action(state))));
         let lengths = lengths.filter(|(own, best)| own != best).map_or(String::new(), |(own, best)| {
             format!(" It takes {}, and the best takes {best}.", counted(own, "step"))
         });
-        let after = counted(self.progress.episodes(), "episode");
+        let (after, policy) = (counted(self.progress.episodes(), "episode"), self.policy_name());
         match value == best {
             true => format!("After {after} it is worth less than the best, though both round to {best}.{lengths}"),
-            false => format!("After {after} the greedy policy is worth {value}, and the best {best}.{lengths}"),
+            false => format!("After {after} the {policy} is worth {value}, and the best {best}.{lengths}"),
         }
     }
 
@@ -91,7 +95,7 @@ impl Evidence<'_> {
         let world = self.world();
         let start = world.starts().next().filter(|_| world.starts().len() == 1 && !world.is_random())?;
         let path = world.path(start, |state| Some(policy(state)).filter(|it| it.len() == 1).map(ActionSet::first));
-        path.last().filter(|&&(state, action)| world.link(state, action).ends()).map(|_| path.len() as u64)
+        path.last().filter(|&&(state, action)| world.row(state).intended(action).link.ends()).map(|_| path.len() as u64)
     }
 
     pub(super) fn greedy_loop(&self) -> Option<Finding> {
@@ -99,17 +103,19 @@ impl Evidence<'_> {
         if !self.grade.may_never_end || self.is_optimal {
             return None;
         }
-        let (world, greedy) = (self.world(), |state| self.q.best(state));
+        let (world, greedy) = (self.world(), |state| self.policy.actions(state));
         let best_to_end = world.steps_to(|state| self.solution.best(state), Link::ends);
         let looping = world.looping_states(greedy);
         let &first = looping.iter().find(|&&state| best_to_end[state].is_some())?;
-        let (cell, action) = (world.cell(first), self.q.best(first).first());
+        let (cell, action) = (world.layout().state_name(first), self.policy.actions(first).first());
+        let policy = self.policy_name();
         let claim = match world.steps_to(greedy, Link::ends)[world.start_node()] {
-            None => format!("The greedy policy walks in a loop at {cell} and never ends."),
-            Some(_) => format!("The greedy policy can walk into a loop at {cell}, and then never ends."),
+            None => format!("The {policy} walks in a loop at {cell} and never ends."),
+            Some(_) => format!("The {policy} can walk into a loop at {cell}, and then never ends."),
         };
         let mut evidence = format!(
-            "It rates {action} there at {}, and its best actions keep it within {}.",
+            "It rates {} there at {}, and its best actions keep it within {}.",
+            world.layout().action_name(action),
             number(self.q.get(first, action)),
             counted(looping.len() as u64, "cell")
         );

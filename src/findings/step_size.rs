@@ -2,26 +2,27 @@
 
 use std::cmp::Ordering;
 
+use super::Finding;
+use super::evidence::Evidence;
 use super::remedies::Tried;
-use super::run::Evidence;
-use super::{Finding, trial};
+use crate::learn::{Field, Learner};
 use crate::solve::{self, Budget, Exhausted};
 use crate::words::number;
 
-impl Evidence<'_> {
+impl<L: Learner> Evidence<'_, L> {
     pub(super) fn shows_alpha_too_large(&self, tried: &Tried) -> bool {
-        self.rates.alpha >= 0.1 && tried.change.direction("alpha", self.settings) == Some(Ordering::Less)
+        self.rates.alpha >= 0.1 && tried.change.direction(Field::ALPHA, self.settings) == Some(Ordering::Less)
     }
 
     /// With more episodes too, a larger α would show nothing.
     pub(super) fn shows_alpha_too_small(&self, tried: &Tried) -> bool {
-        let raises = |name| tried.change.direction(name, self.settings) == Some(Ordering::Greater);
-        (raises("alpha") || raises("alpha_decay")) && tried.outcome.episodes <= self.episodes()
+        let raises = |field| tried.change.direction(field, self.settings) == Some(Ordering::Greater);
+        (raises(Field::ALPHA) || raises(Field::ALPHA_DECAY)) && tried.outcome.episodes <= self.episodes()
     }
 
     pub(super) fn alpha_too_large_claim(&self) -> String {
         let noise = match self.world().is_random() {
-            true if self.world().turns.can_slip() => "this slippery world",
+            true if self.world().can_slip() => "this slippery world",
             true => "a world that puts the agent down at random",
             false => "targets that depend on exploring",
         };
@@ -39,16 +40,14 @@ impl Evidence<'_> {
     /// The policy is good, but its values are not, and a larger α mends them at no cost to the policy.
     pub(super) fn values_lag(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
         let world = self.world();
-        let exact =
-            trial::mean_over_starts(world, |start| self.aim().values.q(start).into_iter().fold(f64::MIN, f64::max));
-        let believed = trial::mean_over_starts(world, |start| self.q.max(start));
+        let exact = world.mean_over_starts(|start| self.aim().values.q(start).iter().copied().fold(f64::MIN, f64::max));
+        let believed = world.mean_over_starts(|start| self.run.learner().state_value(self.q, start));
         if self.rates.alpha > 0.1 || exact == 0.0 || (believed - exact).abs() <= 0.1 * exact.abs() {
             return Ok(None);
         }
         // Values that agree with the agent's own policy are not lagging.
-        let exploring = |state| self.rates.explorer.chances(self.q, state);
-        let own = match self.settings.algorithm.about().on_policy {
-            true => solve::start_value(world, self.settings.gamma, exploring, budget)?,
+        let own = match self.is_on_policy() {
+            true => solve::start_value(world, self.settings.gamma, &self.run.behaviour(), budget)?,
             false => self.grade.value,
         };
         if (believed - own).abs() <= 0.1 * exact.abs() {

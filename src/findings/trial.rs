@@ -1,16 +1,12 @@
 //! Trial runs. Each is the very run that the user gets with the change: fresh, and from the same seed.
 
-use rand::SeedableRng;
-
-use super::run::Evidence;
-use super::{Change, Remedy, falls_short};
-use crate::experiment::Mean;
-use crate::grid::{ActionSet, State};
-use crate::learn::{Algorithm, Explorer, QTable, Settings, Value};
-use crate::random::Generator;
-use crate::run::{Bucket, Progress, Run, Until, step};
+use super::evidence::Evidence;
+use super::finding::falls_short;
+use super::{Change, Remedy};
+use crate::learn::{Field, Learner, Updates, Value};
+use crate::mdp::Policy;
+use crate::run::{Bucket, Progress, Run, Until};
 use crate::solve::{self, Budget, Exhausted, Grade};
-use crate::world::World;
 
 /// The most work for all the trials of a run.
 pub(super) const WORK: u64 = 300_000_000;
@@ -21,26 +17,27 @@ pub(super) struct Outcome {
     pub episodes: u64,
     pub grade: Grade,
     pub is_optimal: bool,
-    /// What the table makes of the starts.
+    /// What the learner makes of the starts.
     pub start_estimate: f64,
     pub recent: Bucket,
 }
 
 /// Roughly what a step costs, in the units of a [`Budget`].
-pub(super) fn step_cost(world: &World, settings: &Settings) -> u64 {
+fn step_cost(run: &Run<impl Learner>) -> u64 {
+    let (world, settings) = (run.world(), run.settings());
     let softmax = if settings.rates(0).explorer.temperature().is_some() { 60 } else { 0 };
-    // Prioritized sweeping looks at all that leads to a cell, and where moves slip its queue is never empty.
-    let update = match settings.algorithm {
-        Algorithm::PrioritizedSweeping if world.turns.can_slip() => 90,
-        Algorithm::PrioritizedSweeping => 20,
+    // Where actions slip, a planner's queue is never empty.
+    let update = match run.learner().about().updates {
+        Updates::QueuedPlanning if world.can_slip() => 90,
+        Updates::QueuedPlanning => 20,
         _ => 7,
     };
     8 + update * settings.effort() + softmax
 }
 
 /// Trains a trial on until it has closed so many episodes.
-pub(super) fn train(trial: &mut Run, episodes: u64, budget: &mut Budget) -> Result<(), Exhausted> {
-    let cost = step_cost(trial.world(), trial.settings());
+pub(super) fn train(trial: &mut Run<impl Learner>, episodes: u64, budget: &mut Budget) -> Result<(), Exhausted> {
+    let cost = step_cost(trial);
     while trial.progress().episodes() < episodes {
         let (before, steps) = (trial.progress().steps(), (budget.left().min(1_000_000) / cost).max(1));
         trial.train(Until { steps: before + steps, episodes });
@@ -49,7 +46,7 @@ pub(super) fn train(trial: &mut Run, episodes: u64, budget: &mut Budget) -> Resu
     Ok(())
 }
 
-impl Evidence<'_> {
+impl<L: Learner> Evidence<'_, L> {
     /// The length of run that a trial is compared at.
     pub(super) fn episodes(&self) -> u64 {
         self.progress.episodes().max(1)
@@ -57,37 +54,37 @@ impl Evidence<'_> {
 
     /// Roughly what the run itself has cost.
     pub(super) fn cost_of_run(&self) -> u64 {
-        self.progress.steps().saturating_mul(step_cost(self.world(), self.settings))
+        self.progress.steps().saturating_mul(step_cost(self.run))
     }
 
-    pub(super) fn begin_trial(&self, change: &Change, budget: &mut Budget) -> Result<Run, Exhausted> {
-        budget.spend(self.world().cells() * 60)?;
-        Ok(Run::new(self.world().clone(), change.settings.apply(*self.settings)))
+    pub(super) fn begin_trial(&self, change: &Change, budget: &mut Budget) -> Result<Run<L>, Exhausted> {
+        budget.spend(self.world().states() * 60)?;
+        Ok(Run::with_learner(self.world().clone(), change.settings.apply(*self.settings)))
     }
 
     /// How a trial stands.
-    pub(super) fn outcome(&self, trial: &Run, budget: &mut Budget) -> Result<Outcome, Exhausted> {
-        let (grade, is_optimal) = self.grade_policy(trial.q().greedy_policy(), budget)?;
+    pub(super) fn outcome(&self, trial: &Run<L>, budget: &mut Budget) -> Result<Outcome, Exhausted> {
+        let (grade, is_optimal) = self.grade_policy(&trial.policy(), budget)?;
         Ok(Outcome {
             episodes: trial.progress().episodes(),
             grade,
             is_optimal,
-            start_estimate: mean_over_starts(self.world(), |start| trial.q().max(start)),
+            start_estimate: self.world().mean_over_starts(|start| trial.learner().state_value(trial.q(), start)),
             recent: trial.progress().curve().latest(Progress::RECENT),
         })
     }
 
-    /// A greedy policy's grade, and whether it is optimal.
-    pub(super) fn grade_policy(&self, greedy: &[ActionSet], budget: &mut Budget) -> Result<(Grade, bool), Exhausted> {
+    /// A policy's grade, and whether it is optimal.
+    pub(super) fn grade_policy(&self, policy: &Policy, budget: &mut Budget) -> Result<(Grade, bool), Exhausted> {
         budget.spend(self.world().nodes() * 60)?;
-        Ok((solve::grade(self.world(), self.settings.gamma, greedy, budget)?, self.solution.is_optimal(greedy)))
+        Ok((solve::grade(self.world(), self.settings.gamma, policy, budget)?, self.solution.is_optimal(policy)))
     }
 
     /// A change as it was tried: with its episodes, unless the settings ask for as many.
     pub(super) fn as_tried(&self, change: &Change, episodes: u64) -> Change {
         match episodes == self.settings.episodes && !change.settings.0.is_empty() {
             true => change.clone(),
-            false => change.clone().and("episodes", Value::Count(episodes)),
+            false => change.clone().and(Field::EPISODES, Value::Count(episodes)),
         }
     }
 
@@ -113,32 +110,4 @@ impl Evidence<'_> {
             })
         })
     }
-}
-
-pub(super) fn mean_over_starts(world: &World, value: impl Fn(State) -> f64) -> f64 {
-    world.starts().map(value).sum::<f64>() / world.starts().len() as f64
-}
-
-/// The plain returns of simulated episodes that follow a table and learn nothing.
-pub(super) fn returns(
-    world: &World,
-    q: &QTable,
-    explorer: Explorer,
-    step_limit: u64,
-    budget: &mut Budget,
-) -> Result<Mean, Exhausted> {
-    const STEPS: usize = 200_000;
-    budget.spend(STEPS * 10)?;
-    let (mut rng, mut returns) = (Generator::seed_from_u64(0), Mean::default());
-    let (mut at, mut steps, mut total) = (world.start(&mut rng), 0, 0.0);
-    for _ in 0..STEPS {
-        let choice = explorer.choose(q, at, &mut rng);
-        let outcome = step::act(world, &mut at, choice, &mut rng).outcome;
-        (steps, total) = (steps + 1, total + outcome.reward);
-        if outcome.link.ends() || steps == step_limit {
-            returns.add(total);
-            (at, steps, total) = (world.start(&mut rng), 0, 0.0);
-        }
-    }
-    Ok(returns)
 }

@@ -7,7 +7,7 @@ use super::background::{Background, JobSlot};
 use super::exact::ExactAnswer;
 use super::frame::Frame;
 use super::playback::Playback;
-use super::simulation::state::{Hyperparameters, QTable, RunBegan, Statistics};
+use super::simulation::state::{Hyperparameters, QTable, RunBegan, RunState, Statistics};
 use super::simulation::timeline::Branched;
 use super::travel::Journey;
 use crate::jobs::{AssessRun, Assessment};
@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(forget).add_observer(outdate).add_systems(Update, assess.in_set(Frame::Assess));
 }
 
-/// On a larger map, copying the Q-table would make frames stutter, so a run is only assessed while it is paused.
+/// On a larger map, copying the run would make frames stutter, so a run is only assessed while it is paused.
 const MOST_STATES_WHILE_MOVING: usize = 100_000;
 
 #[derive(Resource)]
@@ -68,7 +68,8 @@ fn outdate(_: On<Branched>, mut assessment: ResMut<RunAssessment>) {
 }
 
 #[derive(SystemParam)]
-struct Subject<'w> {
+struct Subject<'w, 's> {
+    state: RunState<'w, 's>,
     q: Res<'w, QTable>,
     statistics: Res<'w, Statistics>,
     hyperparameters: Res<'w, Hyperparameters>,
@@ -91,9 +92,7 @@ fn assess(
     if let Some(solution) = exact.solution(&settings).filter(|_| is_due) {
         assessment.job.ask((run.statistics.moment(), settings), &background, || AssessRun {
             solution: solution.clone(),
-            settings,
-            q: (**run.q).clone(),
-            progress: (**run.statistics).clone(),
+            run: run.state.to_run(settings),
         });
     }
 }

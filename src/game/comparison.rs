@@ -66,7 +66,7 @@ impl Design {
         let mut lists = Vec::new();
         for field in Field::ALL {
             let values: Vec<Value> = match &self.varied {
-                _ if field.name == "algorithm" => {
+                _ if field == Field::ALGORITHM => {
                     self.algorithms.iter().map(|it| Value::Name(it.about().flag)).collect()
                 }
                 Some((name, typed)) if name == field.name && !typed.trim().is_empty() => {
@@ -164,6 +164,6 @@ fn experiment(
     let Ok(experiment) = experiment else { return job.cancel() };
     job.ask((design.clone(), settings), &background, || {
         *episodes = experiment.total_episodes();
-        RunExperiment { experiment, states: environment.cells() }
+        RunExperiment { experiment, states: environment.states() }
     });
 }

@@ -7,8 +7,9 @@ use super::background::Background;
 use super::frame::Frame;
 use super::grades::Grades;
 use super::playback::Playback;
-use super::simulation::state::{Beginning, Hyperparameters, QTable, RunBegan, Statistics};
+use super::simulation::state::{Beginning, Hyperparameters, Learner, QTable, RunBegan, Statistics};
 use super::simulation::timeline::{Advanced, Branched, Timeline};
+use crate::learn::Learner as _;
 use crate::run::{Curve, Progress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -86,8 +87,14 @@ fn branch(branched: On<Branched>, mut curves: ResMut<Curves>, statistics: Res<St
     }
 }
 
-fn sample(_: On<Advanced>, mut curves: ResMut<Curves>, statistics: Res<Statistics>, q: Res<QTable>) {
-    curves.grades.sample(statistics.episodes(), q.greedy_policy());
+fn sample(
+    _: On<Advanced>,
+    mut curves: ResMut<Curves>,
+    statistics: Res<Statistics>,
+    q: Res<QTable>,
+    learner: Res<Learner>,
+) {
+    curves.grades.sample(statistics.episodes(), || learner.policy(&q).into_owned());
     if statistics.episodes() >= curves.early.last().map_or(4000, |(episodes, _)| episodes.saturating_mul(16)) {
         curves.early.push((statistics.episodes(), statistics.curve().clone()));
     }

@@ -5,11 +5,11 @@ use rand::SeedableRng;
 
 use super::frame::Frame;
 use super::playback::{Pause, Playback, SetPause, Transport};
-use super::simulation::state::{Environment, Hyperparameters, QTable, RunBegan, Statistics};
+use super::simulation::state::{Environment, Hyperparameters, Learner, QTable, RunBegan, Statistics};
 use super::speed::{Speed, StepTimer};
 use super::tabs::Tab;
-use crate::grid::State;
-use crate::learn::Explorer;
+use crate::learn::{Choice, Learner as _};
+use crate::mdp::State;
 use crate::random::Generator;
 use crate::run::step::{self, Move};
 
@@ -80,6 +80,7 @@ fn play(
     mut demo: ResMut<Demo>,
     environment: Res<Environment>,
     q: Res<QTable>,
+    learner: Res<Learner>,
     hyperparameters: Res<Hyperparameters>,
     speed: Res<Speed>,
     time: Res<Time>,
@@ -87,11 +88,11 @@ fn play(
     let Some(episode) = demo.0.as_mut().filter(|episode| !episode.is_over) else { return };
     episode.timer.tick(time.delta(), speed.steps_a_second().min(MOST_STEPS_A_SECOND));
     if episode.timer.take_step() {
-        let choice = Explorer::epsilon_greedy(0.0).choose(&q, episode.at, &mut episode.rng);
+        let choice = Choice::by_policy(&learner.policy(&q), episode.at, &mut episode.rng);
         let made = step::act(&environment, &mut episode.at, choice, &mut episode.rng);
         episode.last_move = Some(made);
         episode.steps += 1;
         episode.total_reward += made.outcome.reward;
-        episode.is_over = made.outcome.link.ends() || episode.steps >= hyperparameters.step_limit(environment.cells());
+        episode.is_over = made.outcome.link.ends() || episode.steps >= hyperparameters.step_limit(environment.states());
     }
 }

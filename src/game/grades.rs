@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::background::{Background, JobSlot};
-use crate::grid::ActionSet;
 use crate::jobs::GradePolicies;
+use crate::mdp::Policy;
 use crate::solve::Grade;
 use crate::world::World;
 
@@ -16,7 +16,7 @@ const STATES_IN_JOB: usize = 200_000;
 #[derive(Clone)]
 struct Sample {
     episode: u64,
-    policy: Arc<[ActionSet]>,
+    policy: Arc<Policy>,
     grade: Option<Grade>,
 }
 
@@ -47,16 +47,16 @@ impl Grades {
     }
 
     /// Keeps a copy of the greedy policy, if one is due.
-    pub(super) fn sample(&mut self, episode: u64, policy: &[ActionSet]) {
+    pub(super) fn sample(&mut self, episode: u64, policy: impl FnOnce() -> Policy) {
         if episode < self.next_episode {
             return;
         }
-        if self.samples.len() >= (KEPT_STATES / policy.len()).max(8) {
+        if self.samples.len() >= (KEPT_STATES / self.world.states()).max(8) {
             self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
             self.spacing *= 2;
         }
         self.next_episode = episode.saturating_add(self.spacing.saturating_mul(1 + episode / 50));
-        self.samples.push(Sample { episode, policy: policy.into(), grade: None });
+        self.samples.push(Sample { episode, policy: Arc::new(policy()), grade: None });
     }
 
     /// Forgets what came after an episode, and returns the grades as they were.
@@ -84,7 +84,7 @@ impl Grades {
         }
         self.job.ask((), background, || {
             // A job's samples are spread over the run, so that the whole curve takes shape at once.
-            let jobs = (waiting().count() * self.world.cells()).div_ceil(STATES_IN_JOB);
+            let jobs = (waiting().count() * self.world.states()).div_ceil(STATES_IN_JOB);
             let policies = waiting().step_by(jobs).map(|sample| (sample.episode, sample.policy.clone())).collect();
             GradePolicies { world: self.world.clone(), gamma, policies }
         });

@@ -57,18 +57,18 @@ impl Planning {
     }
 
     fn sweeps(&self) -> u64 {
-        self.planner.as_ref().map_or(0, |planner| planner.progress().sweeps)
+        self.planner.as_ref().map_or(0, |planner| planner.status().sweeps)
     }
 
     fn is_done(&self) -> bool {
-        self.planner.as_ref().is_none_or(|planner| planner.progress().is_done)
+        self.planner.as_ref().is_none_or(|planner| planner.status().is_done)
     }
 
     fn has_arrived(&self) -> bool {
         match (self.target, &self.planner) {
             (Some(Target::Sweep(sweeps)), _) => self.sweeps() >= sweeps,
             (Some(Target::EndOfPhase { after }), Some(planner)) => {
-                self.sweeps() > after && (planner.has_evaluated() || planner.progress().phase == Phase::Improve)
+                self.sweeps() > after && (planner.has_evaluated() || planner.status().phase == Phase::Improve)
             }
             _ => true,
         }
@@ -77,11 +77,11 @@ impl Planning {
     fn sweep(&mut self) {
         let Some(planner) = &mut self.planner else { return };
         planner.sweep();
-        let now = planner.progress().sweeps;
+        let now = planner.status().sweeps;
         if now.is_multiple_of(SWEEPS_BETWEEN_SNAPSHOTS) {
             // A snapshot lasts for twice the largest power of two that divides its number, so few are kept.
             let lasts = |sweeps: u64| now - sweeps < 2 << sweeps.trailing_zeros();
-            self.snapshots.retain(|snapshot| lasts(snapshot.progress().sweeps));
+            self.snapshots.retain(|snapshot| lasts(snapshot.status().sweeps));
             self.snapshots.push(planner.clone());
         }
     }
@@ -89,7 +89,7 @@ impl Planning {
     /// A plan has no randomness, so going back is planning again from a snapshot and stopping sooner.
     fn go_to(&mut self, sweeps: u64) {
         if sweeps < self.sweeps() {
-            self.snapshots.retain(|snapshot| snapshot.progress().sweeps <= sweeps);
+            self.snapshots.retain(|snapshot| snapshot.status().sweeps <= sweeps);
             self.planner = self.snapshots.last().cloned();
         }
         self.target = Some(Target::Sweep(sweeps));

@@ -7,8 +7,8 @@ use super::frame::Frame;
 use super::level::WorldChanged;
 use super::simulation::state::{Environment, QTable, RunBegan, Statistics};
 use super::simulation::timeline::{Branched, Timeline};
-use crate::grid::State;
 use crate::jobs::ReplayState;
+use crate::mdp::{PerAction, State};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Selection::of(None))
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Selection {
     pub state: Option<State>,
     /// Its action values by moment. The past comes from a replay, and each frame adds the present.
-    pub values: Vec<(u64, [f64; 4])>,
+    pub values: Vec<(u64, PerAction)>,
     replay: JobSlot<ReplayState>,
 }
 
@@ -37,7 +37,7 @@ impl Selection {
 }
 
 fn select(select: On<Select>, mut selection: ResMut<Selection>, environment: Res<Environment>) {
-    *selection = Selection::of(select.0.filter(|&state| state < environment.cells()));
+    *selection = Selection::of(select.0.filter(|&state| state < environment.states()));
 }
 
 fn clear_on_new_map(change: On<WorldChanged>, mut selection: ResMut<Selection>) {
@@ -64,14 +64,14 @@ fn follow_values(
         *values = replayed;
         let replayed_to = latest(values);
         values.extend(timeline.history().snapshot_values(state).filter(|sample| sample.0 > replayed_to));
-        values.extend((now > latest(values)).then(|| (now, q.values(state))));
+        values.extend((now > latest(values)).then(|| (now, q.values(state).into())));
     } else if replay.pending().is_none() && !values.is_empty() {
         let latest = latest(values);
         if now > latest + 20 + latest / 10 {
             // Full speed has left a hole in the curve, which only a replay can fill.
             replay.outdate();
         } else if now > latest + latest / 500 {
-            values.push((now, q.values(state)));
+            values.push((now, q.values(state).into()));
         }
     }
     replay.ask((), &background, || ReplayState { history: timeline.history().for_replay(), state });

@@ -9,8 +9,8 @@ use super::planning::Planning;
 use super::simulation::state::{self, Hyperparameters, Learner};
 use super::tabs::Tab;
 use super::view::View;
-use crate::grid::Action;
 use crate::learn::{Learner as _, QTable};
+use crate::mdp::PerAction;
 use crate::solve::{Planner, Solution};
 
 #[derive(Clone, Copy)]
@@ -30,9 +30,9 @@ pub enum Shown<'a> {
 
 impl Shown<'_> {
     /// Q(s, ·) − Q*(s, ·)
-    pub fn errors(q: &QTable, exact: &Solution, state: usize) -> [f64; 4] {
+    pub fn errors(q: &QTable, exact: &Solution, state: usize) -> PerAction {
         let exact = exact.values.q(state);
-        Action::ALL.map(|action| q.get(state, action) - exact[action.index()])
+        PerAction::from_fn(q.actions(), |action| q.get(state, action) - exact[action.index()])
     }
 }
 
@@ -56,13 +56,14 @@ impl<'w> ShownValues<'w> {
             (Tab::Plan, _) => Res::clone(&self.planning).into_inner().planner.as_ref().map(Shown::Plan),
             (Tab::Edit, _) => {
                 let solution = &Res::clone(&self.preview).into_inner().as_ref()?.as_ref().ok()?.solution;
-                (solution.values.world().size() == self.editor.level().rules.size).then_some(Shown::Draft(solution))
+                (solution.values.world().grid().size() == self.editor.level().rules.size)
+                    .then_some(Shown::Draft(solution))
             }
             (_, View::Learned) => Some(Shown::Learned(q)),
             (_, View::Values) => Some(Shown::Values(q)),
             (_, View::Visits) => Some(Shown::Visits(q)),
             (_, View::Table(index)) => {
-                Some(Shown::Half(Res::clone(&self.learner).into_inner().inner().tables?.get(index)?))
+                Some(Shown::Half(Res::clone(&self.learner).into_inner().internals().tables?.get(index)?))
             }
             (_, View::Exact | View::SoftExact) => self.reference(view).map(Shown::Exact),
             (_, View::Error | View::SoftError) => self.reference(view).map(|exact| Shown::Error(q, exact)),

@@ -1,7 +1,5 @@
 //! Stops: conditions that pause the run on the very step at which they come true.
 
-use std::sync::Arc;
-
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -10,7 +8,6 @@ use super::level::WorldChanged;
 use super::simulation::state::{Environment, Hyperparameters, LatestStep, QTable, RunBegan, Statistics};
 use super::simulation::stretch::ActiveWatch;
 use super::simulation::timeline::{Branched, Rewind};
-use crate::grid::Action;
 use crate::learn::Settings;
 use crate::run::{Breakpoints, Fired, Progress, Watch};
 use crate::words::count;
@@ -40,15 +37,16 @@ pub(super) struct SetStops(pub Breakpoints);
 
 impl Stops {
     fn new(breakpoints: Breakpoints, world: &World) -> Self {
-        let moves = || world.live_states().flat_map(|state| Action::ALL.map(|action| (state, action)));
+        let moves =
+            || world.live_states().flat_map(|state| world.row(state).transitions.iter().map(move |it| (state, it)));
         let enters = |cell| {
-            let lands = moves().any(|(state, action)| state != cell && world.landing(state, action) == cell);
+            let lands = moves().any(|(state, it)| state != cell && it.landing() == cell);
             // Otherwise only a restart or a teleport can put the agent there.
             lands
                 || (world.is_live(cell)
                     && world.predecessors(cell).any(|node| node != cell && world.predecessors(node).next().is_some()))
         };
-        let has_reward = breakpoints.first_reward && moves().any(|(state, action)| world.link(state, action).rewards());
+        let has_reward = breakpoints.first_reward && moves().any(|(_, it)| it.link.rewards());
         Self { breakpoints, has_reward, can_enter: breakpoints.enters.is_some_and(enters) }
     }
 
@@ -79,7 +77,7 @@ impl Stops {
 }
 
 fn set_stops(set: On<SetStops>, mut stops: ResMut<Stops>, environment: Res<Environment>) {
-    let on_map = |state: Option<usize>| state.filter(|&state| state < environment.cells());
+    let on_map = |state: Option<usize>| state.filter(|&state| state < environment.states());
     *stops = Stops::new(
         Breakpoints { enters: on_map(set.0.enters), best_changes: on_map(set.0.best_changes), ..set.0 },
         &environment,
@@ -102,7 +100,6 @@ pub(super) struct StopCheck<'w> {
     pub stops: Res<'w, Stops>,
     watch: ResMut<'w, ActiveWatch>,
     exact: Res<'w, ExactAnswer>,
-    environment: Res<'w, Environment>,
     hyperparameters: Res<'w, Hyperparameters>,
     q: Res<'w, QTable>,
     statistics: Res<'w, Statistics>,
@@ -119,8 +116,7 @@ impl StopCheck<'_> {
         if self.stops.optimal && solution.is_none() {
             return false;
         }
-        self.watch.0 =
-            Some(Watch::new(&self.stops, Arc::clone(&self.environment), (&self.q, &self.statistics), solution));
+        self.watch.0 = Some(Watch::new(&self.stops, &self.q, &self.statistics, solution));
         true
     }
 

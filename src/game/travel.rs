@@ -42,6 +42,7 @@ pub enum Way {
 
 fn move_through_run(
     transport: On<Transport>,
+    environment: Res<Environment>,
     journey: Res<Journey>,
     playback: Res<Playback>,
     statistics: Res<Statistics>,
@@ -63,7 +64,9 @@ fn move_through_run(
         (Transport::GoTo(target), _) => (Way::Replay, target),
     };
     match *transport {
-        Transport::Act(action) => commands.trigger(Intervene(Intervention::Act(action))),
+        Transport::Act(direction) => {
+            commands.trigger(Intervene(Intervention::Act(environment.grid().action(direction))))
+        }
         Transport::NextEpisode => commands.trigger(Intervene(Intervention::Restart)),
         _ => {}
     }

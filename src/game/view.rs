@@ -65,7 +65,7 @@ impl View {
     pub fn available(settings: &Settings, learner: &AnyLearner) -> Vec<Self> {
         let mut views = vec![Self::Learned, Self::Values, Self::Exact, Self::Error, Self::Visits];
         views.extend(settings.soft_epsilon().into_iter().flat_map(|_| [Self::SoftExact, Self::SoftError]));
-        views.extend(learner.inner().tables.into_iter().flat_map(|_| [Self::Table(0), Self::Table(1)]));
+        views.extend(learner.internals().tables.into_iter().flat_map(|_| [Self::Table(0), Self::Table(1)]));
         views
     }
 

@@ -1,75 +1,11 @@
 //! One table of the settings, which feeds the file's checks, the flags, the sliders and the reports.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Algorithm, Exploration, MAX_MAGNITUDE, Settings};
-use crate::words::{count, number};
-
-/// The value of one setting.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Value {
-    /// A number.
-    Real(f64),
-    /// A whole number.
-    Count(u64),
-    /// One of a few names, as a flag spells it.
-    Name(&'static str),
-    /// Left for the map's size to decide.
-    Automatic,
-}
-
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Real(value) => value.fmt(f),
-            Self::Count(value) => value.fmt(f),
-            Self::Name(name) => name.fmt(f),
-            Self::Automatic => f.pad("automatic"),
-        }
-    }
-}
-
-/// The values that a setting takes.
-#[derive(Clone, Copy, Debug)]
-pub enum Kind {
-    /// A number from the first to the second.
-    Real(f64, f64),
-    /// A whole number from the first to the second.
-    Count(u64, u64),
-    /// Names, each as a file and as a flag spells it.
-    Name(&'static [(&'static str, &'static str)]),
-}
-
-impl Kind {
-    /// A number from 0 to 1.
-    pub const SHARE: Self = Self::Real(0.0, 1.0);
-    /// A reward or a value.
-    pub const AMOUNT: Self = Self::Real(-MAX_MAGNITUDE, MAX_MAGNITUDE);
-
-    /// Whether the value is one of these.
-    pub fn allows(self, value: Value) -> bool {
-        match (self, value) {
-            (Self::Real(low, high), Value::Real(value)) => (low..=high).contains(&value),
-            (Self::Count(low, high), Value::Count(value)) => (low..=high).contains(&value),
-            (Self::Name(names), Value::Name(value)) => names.iter().any(|name| name.1 == value),
-            _ => false,
-        }
-    }
-
-    /// The allowed values, in words.
-    pub fn wanted(self) -> String {
-        match self {
-            Self::Real(low, high) => format!("a number from {} to {}", number(low), number(high)),
-            Self::Count(low, u64::MAX) => format!("a whole number from {low} up"),
-            Self::Count(low, high) => format!("a whole number from {low} to {}", count(high)),
-            Self::Name(names) => format!("one of {}", names.iter().map(|name| name.1).collect::<Vec<_>>().join(", ")),
-        }
-    }
-}
+use super::{Algorithm, Estimand, Exploration, Kind, Rates, Settings, Updates, Value};
+use crate::mdp::MAX_MAGNITUDE;
+use crate::words::number;
 
 /// One setting.
-#[derive(Debug)]
+#[derive(Clone, Copy)]
 pub struct Field {
     /// Its name in a file.
     pub name: &'static str,
@@ -83,6 +19,30 @@ pub struct Field {
     pub get: fn(&Settings) -> Value,
     /// Changes it. A value of the wrong kind changes nothing.
     pub set: fn(&mut Settings, Value),
+    matters: fn(&Settings) -> bool,
+    shown: Shown,
+}
+
+/// When the line that describes a run gives a setting, if it matters.
+#[derive(Clone, Copy)]
+enum Shown {
+    Never,
+    Always,
+    /// Always, and also as it is now if it has decayed.
+    Decaying(fn(&Rates) -> f64),
+    IfChanged,
+}
+
+impl std::fmt::Debug for Field {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 /// A type that a setting can have.
@@ -139,44 +99,78 @@ impl Stored for Exploration {
 }
 
 macro_rules! fields {
-    ($($name:ident, $label:literal, $kind:expr, $help:literal;)*) => {
-        &[$(Field {
-            name: stringify!($name),
-            label: $label,
-            help: $help,
-            kind: $kind,
-            get: |settings| settings.$name.to_value(),
-            set: |settings, value| settings.$name = Stored::from_value(value).unwrap_or(settings.$name),
-        }),*]
+    ($($constant:ident = $name:ident, $label:literal, $kind:expr, $matters:expr, $shown:expr, $help:literal;)*) => {
+        $(
+            #[doc = $help]
+            pub const $constant: &'static Self = &Field {
+                name: stringify!($name),
+                label: $label,
+                help: $help,
+                kind: $kind,
+                get: |settings| settings.$name.to_value(),
+                set: |settings, value| settings.$name = Stored::from_value(value).unwrap_or(settings.$name),
+                matters: $matters,
+                shown: $shown,
+            };
+        )*
+
+        /// Every setting.
+        pub const ALL: &[Self] = &[$(*Self::$constant),*];
     };
 }
 
 const TEMPERATURE: Kind = Kind::Real(0.0, MAX_MAGNITUDE);
 
+fn always(_: &Settings) -> bool {
+    true
+}
+
+fn is_softmax(settings: &Settings) -> bool {
+    settings.exploration == Exploration::Softmax
+}
+
 impl Field {
-    /// Every setting.
-    pub const ALL: &[Self] = fields! {
-        algorithm, "Algorithm", Kind::Name(Algorithm::NAMES), "The rule by which the agent learns";
-        alpha, "α", Kind::SHARE, "The step size: how far a value moves towards its target in one update";
-        gamma, "γ", Kind::SHARE, "The discount: what a reward is worth when it comes one step later";
-        epsilon, "ε", Kind::SHARE, "The chance of exploring: taking any of the four actions at random";
-        initial_q, "Initial Q", Kind::AMOUNT, "The value that every action starts with; a high one drives exploring";
-        lambda, "λ", Kind::SHARE, "How much of its trace an earlier step keeps, in the trace algorithms";
-        planning_steps, "Planning steps", Kind::Count(0, 100_000),
+    fields! {
+        ALGORITHM = algorithm, "Algorithm", Kind::Name(Algorithm::NAMES), always, Shown::Never,
+            "The rule by which the agent learns";
+        ALPHA = alpha, "α", Kind::SHARE, always, Shown::Decaying(|now| now.alpha),
+            "The step size: how far a value moves towards its target in one update";
+        GAMMA = gamma, "γ", Kind::SHARE, always, Shown::Always,
+            "The discount: what a reward is worth when it comes one step later";
+        EPSILON = epsilon, "ε", Kind::SHARE, |it| !is_softmax(it), Shown::Decaying(|now| now.explorer.epsilon()),
+            "The chance of exploring: taking any of the four actions at random";
+        INITIAL_Q = initial_q, "Initial Q", Kind::AMOUNT, always, Shown::IfChanged,
+            "The value that every action starts with; a high one drives exploring";
+        LAMBDA = lambda, "λ", Kind::SHARE, |it| it.algorithm.about().updates == Updates::Traces, Shown::Always,
+            "How much of its trace an earlier step keeps, in the trace algorithms";
+        PLANNING_STEPS = planning_steps, "Planning steps", Kind::Count(0, 100_000),
+            |it| it.algorithm.about().updates.plans(), Shown::Always,
             "Updates from the model after each real step, in the planning algorithms";
-        episodes, "Episodes", Kind::Count(0, u64::MAX), "How many episodes to train for";
-        max_steps, "Max steps", Kind::Count(1, u64::MAX),
+        EPISODES = episodes, "Episodes", Kind::Count(0, u64::MAX), always, Shown::Never,
+            "How many episodes to train for";
+        MAX_STEPS = max_steps, "Max steps", Kind::Count(1, u64::MAX), always, Shown::IfChanged,
             "The step at which an episode is cut short; if not set, 100 a cell and at least 10,000";
-        seed, "Seed", Kind::Count(0, u64::MAX), "Fixes every random choice, so that a run can be repeated";
-        exploration, "Exploration", Kind::Name(EXPLORATIONS), "How actions are picked from their values";
-        temperature, "Temperature", TEMPERATURE, "How evenly softmax picks: 0 is greedy, and a high one is random";
-        alpha_decay, "α decay", Kind::SHARE, "Multiplies α after each episode";
-        alpha_min, "α floor", Kind::SHARE, "α does not decay below this";
-        epsilon_decay, "ε decay", Kind::SHARE, "Multiplies ε after each episode";
-        epsilon_min, "ε floor", Kind::SHARE, "ε does not decay below this";
-        temperature_decay, "Temp. decay", Kind::SHARE, "Multiplies the temperature after each episode";
-        temperature_min, "Temp. floor", TEMPERATURE, "The temperature does not decay below this";
-    };
+        SEED = seed, "Seed", Kind::Count(0, u64::MAX), always, Shown::Always,
+            "Fixes every random choice, so that a run can be repeated";
+        EXPLORATION = exploration, "Exploration", Kind::Name(EXPLORATIONS), always, Shown::Never,
+            "How actions are picked from their values";
+        TEMPERATURE = temperature, "Temperature", TEMPERATURE, is_softmax,
+            Shown::Decaying(|now| now.explorer.temperature().unwrap_or(0.0)),
+            "How evenly softmax picks: 0 is greedy, and a high one is random";
+        ALPHA_DECAY = alpha_decay, "α decay", Kind::SHARE, always, Shown::IfChanged,
+            "Multiplies α after each episode";
+        ALPHA_MIN = alpha_min, "α floor", Kind::SHARE, |it| it.alpha_decay < 1.0, Shown::IfChanged,
+            "α does not decay below this";
+        EPSILON_DECAY = epsilon_decay, "ε decay", Kind::SHARE, |it| !is_softmax(it), Shown::IfChanged,
+            "Multiplies ε after each episode";
+        EPSILON_MIN = epsilon_min, "ε floor", Kind::SHARE, |it| !is_softmax(it) && it.epsilon_decay < 1.0,
+            Shown::IfChanged, "ε does not decay below this";
+        TEMPERATURE_DECAY = temperature_decay, "Temp. decay", Kind::SHARE, is_softmax, Shown::IfChanged,
+            "Multiplies the temperature after each episode";
+        TEMPERATURE_MIN = temperature_min, "Temp. floor", TEMPERATURE,
+            |it| is_softmax(it) && it.temperature_decay < 1.0, Shown::IfChanged,
+            "The temperature does not decay below this";
+    }
 
     /// The setting that a file calls `name`.
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -204,67 +198,55 @@ impl Field {
         (self.get)(&Settings::default()) == Value::Automatic
     }
 
+    /// Whether it multiplies a rate after each episode.
+    pub fn is_decay(&self) -> bool {
+        [Self::ALPHA_DECAY, Self::EPSILON_DECAY, Self::TEMPERATURE_DECAY].contains(&self)
+    }
+
     /// Whether it has any effect under these settings.
     pub fn matters(&self, settings: &Settings) -> bool {
-        let softmax = settings.exploration == Exploration::Softmax;
-        match self.name {
-            "lambda" | "planning_steps" => settings.algorithm.about().uses == Some(self.name),
-            "alpha_min" => settings.alpha_decay < 1.0,
-            "epsilon" | "epsilon_decay" => !softmax,
-            "epsilon_min" => !softmax && settings.epsilon_decay < 1.0,
-            "temperature" | "temperature_decay" => softmax,
-            "temperature_min" => softmax && settings.temperature_decay < 1.0,
-            _ => true,
+        (self.matters)(settings)
+    }
+}
+
+impl Settings {
+    /// The algorithm and the settings that shape its learning, in one line. A rate that has decayed after so many
+    /// finished episodes is given both as it began and as it is now.
+    pub fn describe_after(&self, episodes: u64) -> String {
+        let mut line = self.algorithm.about().title.to_owned();
+        for field in Field::ALL.iter().filter(|field| field.matters(self)) {
+            let value = (field.get)(self);
+            let now = match field.shown {
+                Shown::Never => continue,
+                Shown::IfChanged if value == (field.get)(&Self::default()) => continue,
+                Shown::Decaying(rate) => {
+                    let [first, present] = [0, episodes].map(|episodes| number(rate(&self.rates(episodes))));
+                    if present == first { String::new() } else { format!(", now {present}") }
+                }
+                Shown::Always | Shown::IfChanged => String::new(),
+            };
+            line += &format!(", {} {value}{now}", field.label.to_lowercase());
         }
-    }
-}
-
-/// Settings given by flags, which win over a level's own.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Vec<(String, String)>", try_from = "Vec<(String, String)>")]
-pub struct Overrides(pub Vec<(&'static Field, Value)>);
-
-impl PartialEq for Field {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
-/// Names and values, as flags spell the values.
-impl From<Overrides> for Vec<(String, String)> {
-    fn from(overrides: Overrides) -> Self {
-        overrides.0.iter().map(|(field, value)| (field.name.into(), value.to_string())).collect()
-    }
-}
-
-impl TryFrom<Vec<(String, String)>> for Overrides {
-    type Error = String;
-
-    fn try_from(written: Vec<(String, String)>) -> Result<Self, String> {
-        let read = |(name, text): (String, String)| {
-            let field = Field::named(&name).ok_or(format!("there is no setting `{name}`"))?;
-            let is_automatic = field.may_be_automatic() && text == Value::Automatic.to_string();
-            Ok((field, if is_automatic { Value::Automatic } else { field.kind.parse(&text)? }))
-        };
-        written.into_iter().map(read).collect::<Result<_, _>>().map(Self)
-    }
-}
-
-impl Overrides {
-    /// Those that turn the first settings into the second.
-    pub fn between(before: &Settings, after: &Settings) -> Self {
-        let changed = Field::ALL.iter().filter(|field| (field.get)(before) != (field.get)(after));
-        Self(changed.map(|field| (field, (field.get)(after))).collect())
+        line
     }
 
-    /// The settings with these in place.
-    pub fn apply(&self, mut settings: Settings) -> Settings {
-        self.0.iter().for_each(|(field, value)| (field.set)(&mut settings, *value));
-        settings
+    /// The first setting whose value no file or flag could have given.
+    pub(crate) fn out_of_range(&self) -> Option<&'static Field> {
+        let is_allowed = |field: &Field, value| value == Value::Automatic || field.kind.allows(value);
+        Field::ALL.iter().find(|field| !is_allowed(field, (field.get)(self)))
     }
 
-    /// Whether the setting called `name` is among them.
-    pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|(field, _)| field.name == name)
+    /// The ε whose best ε-soft policy the algorithm should approach, if there is one.
+    pub fn soft_epsilon(&self) -> Option<f64> {
+        self.constant_epsilon().filter(|_| self.algorithm.about().estimates == Estimand::ExploringQ)
+    }
+
+    /// Roughly how many values one step updates.
+    pub fn effort(&self) -> u64 {
+        match self.algorithm.about().updates {
+            Updates::OneAStep | Updates::AtEpisodeEnd => 1,
+            Updates::Traces => 30,
+            Updates::Planning | Updates::QueuedPlanning => 2 + 4 * self.planning_steps,
+        }
     }
 }

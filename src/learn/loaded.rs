@@ -1,12 +1,14 @@
 //! Checks on what a saved run holds. A checksum finds accidents, but any program can write a right one.
 
+use crate::mdp::Shape;
+
 /// No run counts this far, and a few such counts can be added without overflow.
 pub(crate) const MOST_COUNTED: u64 = 1 << 60;
 
 /// State that is read from a saved run.
 pub(crate) trait Loaded {
-    /// Whether its indices, lengths and numbers are ones that a run over so many states can have.
-    fn is_sound(&self, states: usize) -> bool;
+    /// Whether its indices, lengths and numbers are ones that a run in a world of this shape can have.
+    fn is_sound(&self, shape: Shape) -> bool;
 }
 
 /// The sum of some counts, unless no run could have reached it.

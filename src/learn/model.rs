@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::loaded::{Loaded, MOST_COUNTED};
 use super::{Basis, Cause, Context, Log, Next, Step, Update};
-use crate::grid::{Action, State};
+use crate::mdp::{Action, PerPair, Shape, State};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Seen {
@@ -28,12 +28,12 @@ struct Pair {
 pub(super) struct Model {
     pairs: Vec<Pair>,
     /// Each pair's number plus one, or 0 if it was never tried.
-    numbers: Vec<[u32; 4]>,
+    numbers: PerPair<u32>,
 }
 
 impl Model {
-    pub fn new(states: usize) -> Self {
-        Self { pairs: Vec::new(), numbers: vec![[0; 4]; states] }
+    pub fn new(shape: Shape) -> Self {
+        Self { pairs: Vec::new(), numbers: PerPair::new(shape, 0) }
     }
 
     pub fn pairs(&self) -> usize {
@@ -45,13 +45,13 @@ impl Model {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.numbers.as_slice()) + self.pairs.len() * (size_of::<Pair>() + 4 * size_of::<Seen>())
+        self.numbers.bytes() + self.pairs.len() * (size_of::<Pair>() + 4 * size_of::<Seen>())
     }
 
     /// Counts a step. Returns its pair's number, and whether the outcome is a new one.
     #[inline]
     pub fn record(&mut self, step: &Step) -> (usize, bool) {
-        let slot = &mut self.numbers[step.state][step.action.index()];
+        let slot = &mut self.numbers[(step.state, step.action)];
         if *slot == 0 {
             self.pairs.push(Pair { state: step.state, action: step.action, outcomes: Vec::with_capacity(1) });
             *slot = self.pairs.len() as u32;
@@ -69,7 +69,7 @@ impl Model {
 
     /// The Q-learning update of a pair, with the target averaged over the outcomes seen.
     #[inline(always)]
-    pub fn imagine(&self, number: usize, cx: &Context<impl Log>) -> Update {
+    pub fn planning_update(&self, number: usize, cx: &Context<impl Log>) -> Update {
         let &Pair { state, action, ref outcomes } = &self.pairs[number];
         let future = |seen: &Seen| seen.next.map_or(Next::END, |next| Next::best(cx.q, next as State));
         let (reward, next) = match outcomes.as_slice() {
@@ -86,25 +86,28 @@ impl Model {
             }
         };
         let td_target = reward + cx.rates.gamma * next.value;
-        let step = Step { state, action, reward, next: state, terminated: false };
-        Update { cause: Cause::Planning, ..Update::towards(td_target, cx.q, &step, next, cx.rates.alpha) }
+        Update {
+            cause: Cause::Planning,
+            ..Update::towards(td_target, cx.q, (state, action), reward, next, cx.rates.alpha)
+        }
     }
 }
 
 impl Loaded for Model {
-    fn is_sound(&self, states: usize) -> bool {
+    fn is_sound(&self, shape: Shape) -> bool {
         let is_outcome = |seen: &Seen| {
             seen.reward.is_finite()
-                && seen.next.is_none_or(|next| (next as usize) < states)
+                && seen.next.is_none_or(|next| (next as usize) < shape.states)
                 && (1..=MOST_COUNTED).contains(&seen.count)
         };
         let is_pair = |(pair, number): (&Pair, u32)| {
-            self.numbers.get(pair.state).is_some_and(|numbers| numbers[pair.action.index()] == number)
+            shape.has(pair.state, pair.action)
+                && self.numbers[(pair.state, pair.action)] == number
                 && !pair.outcomes.is_empty()
                 && pair.outcomes.iter().all(is_outcome)
         };
-        self.numbers.len() == states
+        self.numbers.shape() == shape
             && self.pairs.iter().zip(1..).all(is_pair)
-            && self.numbers.as_flattened().iter().filter(|&&number| number > 0).count() == self.pairs.len()
+            && self.numbers.entries().iter().filter(|&&number| number > 0).count() == self.pairs.len()
     }
 }

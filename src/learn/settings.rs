@@ -2,11 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Explorer, Field, Value};
-use crate::words::number;
-
-/// The largest reward or initial value, either side of zero.
-pub const MAX_MAGNITUDE: f64 = 1e12;
+use super::{Algorithm, Explorer};
 
 /// How the agent picks its actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,45 +79,15 @@ pub struct Rates {
 }
 
 impl Settings {
-    /// The step at which an episode is cut, on a map of so many cells.
+    /// The step at which an episode is cut, in a world of so many states.
     #[inline(always)]
-    pub fn step_limit(&self, cells: usize) -> u64 {
-        self.max_steps.unwrap_or((100 * cells as u64).max(10_000))
+    pub fn step_limit(&self, states: usize) -> u64 {
+        self.max_steps.unwrap_or((100 * states as u64).max(10_000))
     }
 
     /// The same settings, with the step limit written out.
-    pub fn resolved(&self, cells: usize) -> Self {
-        Self { max_steps: Some(self.step_limit(cells)), ..*self }
-    }
-
-    /// The algorithm and the settings that shape its learning, in one line. A rate that has decayed after so many
-    /// finished episodes is given both as it began and as it is now.
-    pub fn describe_after(&self, episodes: u64) -> String {
-        let Rates { alpha, explorer, .. } = self.rates(episodes);
-        let now = |field: &Field| {
-            let (first, present) = match field.name {
-                "alpha" => (self.alpha, alpha),
-                "epsilon" => (self.epsilon, explorer.epsilon()),
-                "temperature" => (self.temperature, explorer.temperature().unwrap_or(0.0)),
-                _ => return None,
-            };
-            (number(present) != number(first)).then(|| format!(", now {}", number(present)))
-        };
-        let is_shown = |field: &&Field| match field.name {
-            "algorithm" | "episodes" | "exploration" => false,
-            "alpha" | "gamma" | "epsilon" | "temperature" | "lambda" | "planning_steps" | "seed" => field.matters(self),
-            _ => field.matters(self) && (field.get)(self) != (field.get)(&Self::default()),
-        };
-        let shown = Field::ALL.iter().filter(is_shown).map(|field| {
-            format!(", {} {}{}", field.label.to_lowercase(), (field.get)(self), now(field).unwrap_or_default())
-        });
-        shown.fold(self.algorithm.about().title.to_owned(), |line, part| line + &part)
-    }
-
-    /// The first setting whose value no file or flag could have given.
-    pub(crate) fn out_of_range(&self) -> Option<&'static Field> {
-        let is_allowed = |field: &Field, value| value == Value::Automatic || field.kind.allows(value);
-        Field::ALL.iter().find(|field| !is_allowed(field, (field.get)(self)))
+    pub fn resolved(&self, states: usize) -> Self {
+        Self { max_steps: Some(self.step_limit(states)), ..*self }
     }
 
     /// The rates after so many finished episodes.
@@ -147,10 +113,10 @@ impl Settings {
         self.alpha_decay < 1.0 || self.epsilon_decay < 1.0 || self.temperature_decay < 1.0
     }
 
-    /// The ε whose best ε-soft policy this run should approach: on-policy learning with a constant ε has one.
-    pub fn soft_epsilon(&self) -> Option<f64> {
-        let constant = self.exploration == Exploration::EpsilonGreedy && self.epsilon_decay == 1.0;
-        (self.algorithm.about().on_policy && constant && self.epsilon > 0.0).then_some(self.epsilon)
+    /// ε, if the agent explores with the same one, above 0, for ever.
+    pub fn constant_epsilon(&self) -> Option<f64> {
+        let is_constant = self.exploration == Exploration::EpsilonGreedy && self.epsilon_decay == 1.0;
+        Some(self.epsilon).filter(|&epsilon| is_constant && epsilon > 0.0)
     }
 
     /// Whether a run with these settings can go on under `other`, or has to begin again.
@@ -161,14 +127,5 @@ impl Settings {
     /// Whether the two make the same steps. They may differ in how long they go on.
     pub fn learns_as(&self, other: &Self) -> bool {
         *self == Self { episodes: self.episodes, ..*other }
-    }
-
-    /// Roughly how many values one step updates.
-    pub fn effort(&self) -> u64 {
-        match self.algorithm.about().uses {
-            Some("planning_steps") => 2 + 4 * self.planning_steps,
-            Some(_) => 30,
-            None => 1,
-        }
     }
 }

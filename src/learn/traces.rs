@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::loaded::Loaded;
-use super::{Cause, Context, Inner, Log, Mark, Update};
+use super::{Cause, Context, Internals, Log, Mark, Update};
+use crate::mdp::Shape;
 use crate::words::counted;
 
 /// A trace that has faded below this is dropped.
@@ -16,22 +17,24 @@ pub(super) struct Traces {
 }
 
 impl Traces {
-    /// Passes the error of a step's own update back to the earlier pairs, then fades every trace by γλ.
+    /// After a step's own update, whose error is δ: Q ← Q + α δ z for each earlier pair, z ← 1 for the step's own
+    /// pair, and then z ← γ λ z for all.
     #[inline(always)]
     pub fn pass_back(&mut self, own: &Update, cx: &mut Context<impl Log>) {
-        let fade = cx.rates.gamma * cx.rates.lambda;
-        self.live.retain_mut(|Mark { state, action, strength }| {
-            if (*state, *action) == (own.state, own.action) {
-                return false; // Replaced below, not added to.
+        let (td_error, decay) = (own.error, cx.rates.gamma * cx.rates.lambda);
+        for &mut Mark { state, action, strength: ref mut trace } in &mut self.live {
+            if (state, action) == (own.state, own.action) {
+                *trace = 0.0; // Replaced below, not added to.
+                continue;
             }
-            let old = cx.q.get(*state, *action);
-            let new = old + cx.rates.alpha * own.error * *strength;
-            cx.apply(&Update { state: *state, action: *action, cause: Cause::Trace(*strength), old, new, ..*own });
-            *strength *= fade;
-            *strength >= FADED
-        });
-        if fade >= FADED {
-            self.live.push(Mark { state: own.state, action: own.action, strength: fade });
+            let old = cx.q.get(state, action);
+            let new = old + cx.rates.alpha * td_error * *trace;
+            cx.apply(&Update { state, action, cause: Cause::Trace(*trace), old, new, ..*own });
+            *trace *= decay;
+        }
+        self.live.retain(|mark| mark.strength >= FADED);
+        if decay >= FADED {
+            self.live.push(Mark { state: own.state, action: own.action, strength: decay });
         }
     }
 
@@ -39,10 +42,10 @@ impl Traces {
         self.live.clear();
     }
 
-    pub fn inner(&self) -> Inner<'_> {
-        Inner {
+    pub fn internals(&self) -> Internals<'_> {
+        Internals {
             summary: counted(self.live.len() as u64, "live trace"),
-            marks: self.live.iter().rev().take(Inner::MAX_MARKS).copied().collect(),
+            marks: self.live.iter().rev().take(Internals::MAX_MARKS).copied().collect(),
             mark_means: "trace",
             tables: None,
             bytes: size_of_val(self.live.as_slice()),
@@ -51,7 +54,7 @@ impl Traces {
 }
 
 impl Loaded for Traces {
-    fn is_sound(&self, states: usize) -> bool {
-        self.live.iter().all(|mark| mark.state < states && (0.0..=1.0).contains(&mark.strength))
+    fn is_sound(&self, shape: Shape) -> bool {
+        self.live.iter().all(|mark| shape.has(mark.state, mark.action) && (0.0..=1.0).contains(&mark.strength))
     }
 }

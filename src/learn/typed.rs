@@ -1,4 +1,4 @@
-//! Values as people type them. A comma may mark thousands, decimals or a list, so a doubtful one is refused.
+//! Values as people type them. A comma may mark thousands, decimals or a list, so an ambiguous one is refused.
 
 use super::{Kind, Value};
 use crate::words::nearest;
@@ -25,8 +25,8 @@ impl Kind {
         // The advice puts a list in quotes for the shell, and a text field may be given them too.
         let text = text.trim().trim_matches('"').replace('−', "-");
         let words = || text.split_whitespace().map(|word| word.trim_matches(','));
-        if let Some(doubt) = words().find_map(|word| self.doubt(word)) {
-            return Err(doubt);
+        if let Some(ambiguity) = words().find_map(|word| self.ambiguity(word)) {
+            return Err(ambiguity);
         }
         let items: Vec<&str> = words().flat_map(|word| word.split(',')).filter(|item| !item.is_empty()).collect();
         if let Some(item) = items.iter().skip(1).find(|item| has_leading_zero(item)) {
@@ -41,7 +41,7 @@ impl Kind {
     /// The values as a list that [`Kind::parse_list`] reads back.
     pub fn write_list(self, values: &[Value]) -> String {
         let plain = values.iter().map(Value::to_string).collect::<Vec<_>>().join(",");
-        if self.doubt(&plain).is_none() { plain } else { self.unmistakable(values) }
+        if self.ambiguity(&plain).is_none() { plain } else { self.unmistakable(values) }
     }
 
     /// A value in range, written as a program would write it.
@@ -65,11 +65,11 @@ impl Kind {
     }
 
     /// What to write in place of a word whose commas may lie within numbers as well as between them.
-    fn doubt(self, word: &str) -> Option<String> {
+    fn ambiguity(self, word: &str) -> Option<String> {
         let items: Vec<&str> = word.split(',').collect();
         let mut readings = self.readings(word);
         let is_padded = items[1..].iter().any(|item| has_leading_zero(item));
-        let is_doubtful = match (self, items.as_slice()) {
+        let is_ambiguous = match (self, items.as_slice()) {
             (Self::Name(_), _) | (_, [_]) => false,
             _ if is_padded => true,
             // 2,500 is as likely a count as a list. 100,200 is a list.
@@ -83,7 +83,7 @@ impl Kind {
             }
             _ => false,
         };
-        if !is_doubtful || readings.is_empty() {
+        if !is_ambiguous || readings.is_empty() {
             return None;
         }
         let within = readings.join(" or ");

@@ -1,7 +1,7 @@
 //! What a learner is given, and the record that it leaves of each value that it changes.
 
 use super::{Choice, QTable, Rates};
-use crate::grid::{Action, ActionSet, State};
+use crate::mdp::{Action, ActionSet, State};
 use crate::random::Generator;
 
 /// One step of experience: S, A, R, S′.
@@ -103,8 +103,14 @@ pub struct Update {
 impl Update {
     /// The update at the heart of every algorithm here: move a value the share α of the way to its target.
     #[inline(always)]
-    pub fn towards(target: f64, q: &QTable, step: &Step, next: Next, alpha: f64) -> Self {
-        let &Step { state, action, reward, .. } = step;
+    pub fn towards(
+        target: f64,
+        q: &QTable,
+        (state, action): (State, Action),
+        reward: f64,
+        next: Next,
+        alpha: f64,
+    ) -> Self {
         let old = q.get(state, action);
         let error = target - old;
         let new = old + alpha * error;
@@ -112,7 +118,7 @@ impl Update {
     }
 }
 
-/// Hears of each update, just after it is made. `()` hears nothing, at no cost.
+/// Is told of each update, just after it is made. `()` ignores them, at no cost.
 pub trait Log {
     /// One value changed, and `q` is the table as it is now.
     #[inline(always)]
@@ -137,7 +143,7 @@ impl<L: Log> Context<'_, L> {
     /// Moves the value of the step's action towards a target, and reports it.
     #[inline(always)]
     pub fn move_towards(&mut self, target: f64, step: &Step, next: Next) -> Update {
-        let update = Update::towards(target, self.q, step, next, self.rates.alpha);
+        let update = Update::towards(target, self.q, (step.state, step.action), step.reward, next, self.rates.alpha);
         self.apply(&update);
         update
     }
@@ -149,17 +155,15 @@ impl<L: Log> Context<'_, L> {
         self.log.note(update, self.q);
     }
 
-    /// Picks an action as the agent would.
+    /// Picks an action by exploring the table.
     #[inline(always)]
     pub fn choose(&mut self, state: State) -> Choice {
         self.rates.explorer.choose(self.q, state, self.rng)
     }
 
-    /// Σ π(a | s) Q(s, a), under the policy that the agent follows.
+    /// Σ π(a | s) Q(s, a), under the policy that explores the table.
     #[inline(always)]
     pub fn expected(&self, state: State) -> Next {
-        let chances = self.rates.explorer.chances(self.q, state);
-        let value = chances.iter().zip(self.q.values(state)).map(|(chance, value)| chance * value).sum();
-        Next { value, basis: Basis::Expected(state) }
+        Next { value: self.rates.explorer.expected_value(self.q, state), basis: Basis::Expected(state) }
     }
 }

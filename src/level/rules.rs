@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Effect, Role, Slip, Tile, WALL, Wind};
-use crate::grid::{Action, Size, State};
+use crate::grid::{Direction, Size};
+use crate::mdp::State;
 
 /// The most rows, and the most columns, that a map may have.
 pub const MAX_SIDE: usize = 1024;
 
 /// A map and what its characters mean.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     /// The map's size.
     pub size: Size,
@@ -48,7 +51,7 @@ impl Rules {
     }
 
     /// The direction and strength of the wind on a cell, if any blows.
-    pub fn wind_at(&self, state: State) -> Option<(Action, u32)> {
+    pub fn wind_at(&self, state: State) -> Option<(Direction, u32)> {
         self.tiles.get(&self.map[state])?.wind.map(Wind::push).filter(|wind| wind.1 > 0)
     }
 

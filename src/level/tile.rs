@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::Action;
+use crate::grid::Direction;
 
 /// The one character that cannot be redefined.
 pub const WALL: char = '#';
@@ -57,17 +57,17 @@ pub enum Wind {
 
 impl Wind {
     /// A wind of this direction and strength.
-    pub fn new(direction: Action, strength: u32) -> Self {
+    pub fn new(direction: Direction, strength: u32) -> Self {
         [Self::Up, Self::Down, Self::Left, Self::Right][direction.index()](strength)
     }
 
     /// Its direction and strength.
-    pub fn push(self) -> (Action, u32) {
+    pub fn push(self) -> (Direction, u32) {
         match self {
-            Self::Up(strength) => (Action::Up, strength),
-            Self::Down(strength) => (Action::Down, strength),
-            Self::Left(strength) => (Action::Left, strength),
-            Self::Right(strength) => (Action::Right, strength),
+            Self::Up(strength) => (Direction::Up, strength),
+            Self::Down(strength) => (Direction::Down, strength),
+            Self::Left(strength) => (Direction::Left, strength),
+            Self::Right(strength) => (Direction::Right, strength),
         }
     }
 }
@@ -82,7 +82,7 @@ pub enum Slip {
 }
 
 impl Slip {
-    /// The chance of each turn of [`Action::turned`].
+    /// The chance of each turn of [`Direction::turned`].
     pub fn turns(slip: Option<Self>) -> [f64; 4] {
         match slip {
             None => [1.0, 0.0, 0.0, 0.0],

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Observer, Parts, Progress, Run, Until};
-use crate::grid::{Action, State};
 use crate::learn::{Learner, Settings};
+use crate::mdp::{Action, PerAction, State};
 use crate::solve::{Budget, Exhausted};
 
 /// The memory that snapshots may take. Beyond it they are thinned, most of all far from the present.
@@ -17,7 +17,7 @@ const SNAPSHOT_BYTES: usize = 150 << 20;
 const SPACING: u64 = 1 << 20;
 
 /// Something that the user did in place of the agent's own step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Intervention {
     /// Took this action.
     Act(Action),
@@ -56,14 +56,14 @@ impl Target {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Snapshot {
     run: Arc<Run>,
     bytes: usize,
 }
 
 /// One timeline of a run. The number of episodes to train for is no part of it.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct History {
     /// By moment. The first is where the timeline begins, and is never dropped.
     snapshots: Vec<Snapshot>,
@@ -77,7 +77,7 @@ pub struct History {
 
 impl Snapshot {
     fn new(run: Arc<Run>) -> Self {
-        let bytes = run.q.bytes() + run.learner.inner().bytes + run.progress.curve().bytes() + size_of::<Run>();
+        let bytes = run.q.bytes() + run.learner.internals().bytes + run.progress.curve().bytes() + size_of::<Run>();
         Self { run, bytes }
     }
 
@@ -225,16 +225,16 @@ impl History {
     }
 
     /// A state's action values at each snapshot, by moment.
-    pub fn snapshot_values(&self, state: State) -> impl Iterator<Item = (u64, [f64; 4])> {
-        self.snapshots.iter().map(move |snapshot| (snapshot.moment(), snapshot.run.q.values(state)))
+    pub fn snapshot_values(&self, state: State) -> impl Iterator<Item = (u64, PerAction)> {
+        self.snapshots.iter().map(move |snapshot| (snapshot.moment(), snapshot.run.q.values(state).into()))
     }
 
     /// A state's action values by moment, in detail, for the first few million updates.
-    pub fn replay_values(&self, state: State, budget: &mut Budget) -> Result<Vec<(u64, [f64; 4])>, Exhausted> {
+    pub fn replay_values(&self, state: State, budget: &mut Budget) -> Result<Vec<(u64, PerAction)>, Exhausted> {
         let mut run = Run::clone(&self.snapshots[0].run);
         let origin = run.progress.moment();
         let detailed = (self.frontier - origin).min(4 * SPACING / run.settings.effort());
-        let mut samples = vec![(origin, run.q.values(state))];
+        let mut samples = vec![(origin, run.q.values(state).into())];
         let mut parts = run.parts();
         while parts.progress.moment() < origin + detailed {
             let elapsed = parts.progress.moment() - origin;
@@ -242,7 +242,7 @@ impl History {
             budget.spend(stride as usize * 10)?;
             *parts.settings = self.settings_at(parts.progress.moment(), u64::MAX);
             self.replay_to_next_event(&mut parts, Target::moment(origin + detailed.min(elapsed + stride)), &mut ());
-            samples.push((parts.progress.moment(), parts.q.values(state)));
+            samples.push((parts.progress.moment(), parts.q.values(state).into()));
         }
         Ok(samples)
     }

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Bucket, Curve};
-use crate::grid::State;
 use crate::learn::loaded::{Loaded, total};
+use crate::mdp::{Shape, State};
 use crate::world::Outcome;
 
 /// How an episode closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
-    /// On an ending tile.
+    /// By a step that ends it.
     Ended {
         /// Whether that was a goal.
         success: bool,
@@ -94,7 +94,7 @@ impl Progress {
         self.just_closed().map_or(open, |closed| (closed.number, closed.steps, closed.total_reward))
     }
 
-    /// Whether any step has reached a goal or a tile that pays more than 0.
+    /// Whether any step has reached the reward: see [`Link::rewards`](crate::world::Link::rewards).
     pub fn found_reward(&self) -> bool {
         self.found_reward
     }
@@ -138,12 +138,12 @@ impl Progress {
 }
 
 impl Loaded for Progress {
-    fn is_sound(&self, states: usize) -> bool {
+    fn is_sound(&self, shape: Shape) -> bool {
         let is_latest = |episode: Episode| {
             episode.number == self.episodes
                 && (1..=self.earlier_steps).contains(&episode.steps)
                 && episode.total_reward.is_finite()
-                && episode.last_state < states
+                && episode.last_state < shape.states
         };
         total([self.earlier_steps, self.episode_steps, self.restarts]).is_some()
             && self.episode_reward.is_finite()

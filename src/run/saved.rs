@@ -14,13 +14,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Progress, Run};
 use crate::files::{self, SAVED_RUN_MARK};
-use crate::grid::State;
 use crate::learn::loaded::Loaded;
-use crate::learn::{AnyLearner, QTable, Settings};
+use crate::learn::{AnyLearner, Learner, QTable, Settings, Updates};
 use crate::level::Level;
+use crate::mdp::State;
 use crate::random::Generator;
 use crate::words::printable;
-use crate::world::World;
+use crate::world::{Table, World};
 
 /// The usual ending of a saved run's name.
 pub const EXTENSION: &str = "qrun";
@@ -35,6 +35,9 @@ struct Contents<'a> {
     name: Cow<'a, str>,
     /// The text of the level file.
     level: String,
+    /// In place of a level, for a world that was made from a plain table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    table: Option<Cow<'a, Table>>,
     settings: Settings,
     q: Cow<'a, QTable>,
     learner: Cow<'a, AnyLearner>,
@@ -63,6 +66,8 @@ enum Cause {
     Io(#[from] io::Error),
     #[error("it is not a saved qgrid run")]
     NotARun,
+    #[error("its world is a plain table, and has no map")]
+    NoMap,
     #[error("it was saved by a newer qgrid (format {0}, and this one reads up to {VERSION}); please upgrade")]
     Newer(u32),
     #[error("it was saved by a newer qgrid ({}, and this is {RELEASE}); please upgrade", printable(.0))]
@@ -76,10 +81,21 @@ enum Cause {
 
 /// Writes a run and its level.
 pub fn write(level: &Level, run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    write_contents(&level.name, level.to_text(), run, out)
+}
+
+/// Writes a run whose world was made from a plain table.
+pub fn write_without_level(name: &str, run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    run.world.as_table().ok_or_else(|| io::Error::other("a run of a level must be saved with its level"))?;
+    write_contents(name, String::new(), run, out)
+}
+
+fn write_contents(name: &str, level: String, run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let contents = Contents {
         release: RELEASE.into(),
-        name: Cow::Borrowed(&level.name),
-        level: level.to_text(),
+        name: name.into(),
+        level,
+        table: run.world.as_table().map(Cow::Borrowed),
         settings: run.settings,
         q: Cow::Borrowed(&run.q),
         learner: Cow::Borrowed(&run.learner),
@@ -97,13 +113,24 @@ pub fn is_saved_run(path: &Path) -> bool {
     files::is_saved_run(path)
 }
 
-/// Opens a saved run.
+/// Opens a saved run and its level.
 pub fn open(path: &Path) -> Result<(Level, Run), OpenError> {
-    let opened = std::fs::File::open(path).map_err(Cause::from).and_then(read);
-    opened.map_err(|cause| OpenError { file: printable(&path.to_string_lossy()), cause })
+    let (level, run) = open_any(path)?;
+    Ok((level.ok_or_else(|| OpenError::new(path, Cause::NoMap))?, run))
 }
 
-fn read(mut file: impl Read) -> Result<(Level, Run), Cause> {
+/// Opens a saved run, and its level unless its world is a plain table.
+pub fn open_any(path: &Path) -> Result<(Option<Level>, Run), OpenError> {
+    std::fs::File::open(path).map_err(Cause::from).and_then(read).map_err(|cause| OpenError::new(path, cause))
+}
+
+impl OpenError {
+    fn new(path: &Path, cause: Cause) -> Self {
+        Self { file: printable(&path.to_string_lossy()), cause }
+    }
+}
+
+fn read(mut file: impl Read) -> Result<(Option<Level>, Run), Cause> {
     let mut bytes = Vec::new();
     file.by_ref().take(SAVED_RUN_MARK.len() as u64).read_to_end(&mut bytes)?;
     if bytes != SAVED_RUN_MARK {
@@ -132,20 +159,26 @@ fn numbers(release: &str) -> Option<Vec<u64>> {
     release.split(['-', '+']).next()?.split('.').map(|number| number.parse().ok()).collect()
 }
 
-fn decode(body: &[u8]) -> Result<(Level, Run), Cause> {
-    let Contents { name, level, settings, q, learner, rng, at, progress, .. } =
-        rmp_serde::from_slice(body).map_err(|error| match error.to_string() {
+fn decode(body: &[u8]) -> Result<(Option<Level>, Run), Cause> {
+    let Contents { name, level, table, settings, q, learner, rng, at, progress, .. } = rmp_serde::from_slice(body)
+        .map_err(|error| match error.to_string() {
             // serde has no other sign of an unknown variant or field than these words.
             text if text.starts_with("unknown ") => Cause::UnknownName(text.split(", expected").take(1).collect()),
             text => damaged(text),
         })?;
-    let mut level = Level::parse(&level, &format!("{name}.ron")).map_err(|error| {
-        if error.is_unknown_name { Cause::UnknownName(error.message) } else { damaged(error.message) }
-    })?;
-    level.name = name.into_owned();
-    let world = Arc::new(World::new(&level.rules).map_err(damaged)?);
+    let (level, world) = match table {
+        Some(table) => (None, World::from_table(table.into_owned()).map_err(damaged)?),
+        None => {
+            let mut level = Level::parse(&level, &format!("{name}.ron")).map_err(|error| {
+                if error.is_unknown_name { Cause::UnknownName(error.message) } else { damaged(error.message) }
+            })?;
+            level.name = name.into_owned();
+            let world = World::new(&level.rules).map_err(damaged)?;
+            (Some(level), world)
+        }
+    };
     let (q, learner, progress) = (q.into_owned(), learner.into_owned(), progress.into_owned());
-    let run = Run { world, settings, q, learner, rng, at, progress };
+    let run = Run { world: Arc::new(world), settings, q, learner, rng, at, progress };
     check(&run)?;
     Ok((level, run))
 }
@@ -155,20 +188,19 @@ fn check(Run { world, settings, q, learner, rng, at, progress }: &Run) -> Result
     if let Some(field) = settings.out_of_range() {
         return Err(damaged(format!("its `{}` is not {}", field.name, field.kind.wanted())));
     }
-    let states = world.cells();
-    // Traces can carry a value past its target, so those algorithms alone can diverge.
-    let may_diverge = settings.algorithm.about().uses == Some("lambda");
+    let shape = world.shape();
+    let may_diverge = learner.about().updates == Updates::Traces;
     // All zeros are the one state that the generator never leaves.
     let mut advanced = rng.clone();
     advanced.next_u64();
     let checks = [
-        (q.is_sound(states), "its Q-table does not fit its map, or has impossible counts"),
+        (q.is_sound(shape), "its Q-table does not fit its map, or has impossible counts"),
         (may_diverge || q.is_finite(), "its Q-table has a value that is not a finite number"),
-        (*at < states && world.is_live(*at), "its agent is where no step can be taken from"),
+        (*at < shape.states && world.is_live(*at), "its agent is where no step can be taken from"),
         (learner.algorithm() == settings.algorithm, "its learner is not of the algorithm that its settings name"),
-        (learner.is_sound(states), "its learner's state is impossible on its map"),
+        (learner.is_sound(shape), "its learner's state is impossible on its map"),
         (advanced != *rng, "its random generator is all zeros"),
-        (progress.is_sound(states), "its statistics do not add up"),
+        (progress.is_sound(shape), "its statistics do not add up"),
     ];
     checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, fault)| Err(damaged(fault)))
 }

@@ -4,8 +4,8 @@
 //! functions, in [`Parts::train`](super::Parts::train).
 
 use super::{Ending, Episode, Progress};
-use crate::grid::{Action, State};
-use crate::learn::{Choice, Context, Learner, Log, QTable, Rates, Step};
+use crate::learn::{Choice, Context, Learner, Log, QTable, Rates, Settings, Step};
+use crate::mdp::{Action, State};
 use crate::random::Generator;
 use crate::world::{Outcome, World};
 
@@ -22,7 +22,7 @@ pub fn choose(
     match (yours, learner.planned()) {
         (Some(action), planned) => Choice::yours(action, planned, q.best(at), rng),
         (None, Some(planned)) => planned,
-        (None, None) => rates.explorer.choose(q, at, rng),
+        (None, None) => learner.choose(q, at, rates, rng),
     }
 }
 
@@ -40,40 +40,59 @@ pub struct Move {
 /// Stage 2: the world moves the agent.
 #[inline(always)]
 pub fn act(world: &World, at: &mut State, choice: Choice, rng: &mut Generator) -> Move {
-    let outcome = world.step(*at, choice.action, choice.luck, rng);
+    let outcome = world.step(*at, choice.action, choice.noise, rng);
     Move { state: std::mem::replace(at, outcome.next), choice, outcome }
 }
 
-/// Stage 3: the learner learns. Returns what the Q-table held for the action before.
+/// A move that was learned from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Learned {
+    /// The move.
+    pub made: Move,
+    /// What the Q-table held for its action before.
+    pub q_before: f64,
+}
+
+/// Stage 3: the learner learns.
 #[inline(always)]
-pub fn learn(learner: &mut impl Learner, made: &Move, cx: &mut Context<impl Log>) -> f64 {
-    let Move { state, choice: Choice { action, .. }, outcome } = *made;
+pub fn learn(learner: &mut impl Learner, made: Move, cx: &mut Context<impl Log>) -> Learned {
+    let Move { state, choice: Choice { action, .. }, outcome: Outcome { reward, next, link, .. } } = made;
     let q_before = cx.q.get(state, action);
     cx.q.count_try(state, action);
-    learner.learn(
-        &Step { state, action, reward: outcome.reward, next: outcome.next, terminated: outcome.link.ends() },
-        cx,
-    );
-    q_before
+    learner.learn(&Step { state, action, reward, next, terminated: link.ends() }, cx);
+    Learned { made, q_before }
+}
+
+/// The world's side of a run: where the agent is, and how far its episode has come.
+pub struct Environment<'a> {
+    pub(super) world: &'a World,
+    pub(super) step_limit: u64,
+    pub(super) at: &'a mut State,
+    pub(super) progress: &'a mut Progress,
+}
+
+impl<'a> Environment<'a> {
+    /// An environment that cuts its episodes as the settings say.
+    pub fn new(world: &'a World, settings: &Settings, at: &'a mut State, progress: &'a mut Progress) -> Self {
+        Self { world, step_limit: settings.step_limit(world.states()), at, progress }
+    }
 }
 
 /// Stage 4: counts the step, and closes the episode if it ended or reached the step limit.
 #[inline(always)]
 pub fn close(
-    (made, q_before): (Move, f64),
-    world: &World,
-    step_limit: u64,
+    Learned { made, q_before }: Learned,
+    env: &mut Environment,
     learner: &mut impl Learner,
-    (at, progress): (&mut State, &mut Progress),
     cx: &mut Context<impl Observer>,
 ) -> Taken {
-    progress.count(&made.outcome);
-    let (episode, step) = (progress.episodes() + 1, progress.episode_steps());
+    env.progress.count(&made.outcome);
+    let (episode, step) = (env.progress.episodes() + 1, env.progress.episode_steps());
     let link = made.outcome.link;
-    let truncated = !link.ends() && step >= step_limit;
+    let truncated = !link.ends() && step >= env.step_limit;
     if link.ends() || truncated {
         let ending = if truncated { Ending::Cut } else { Ending::Ended { success: link.succeeds() } };
-        close_episode(ending, world, learner, (at, progress), cx);
+        close_episode(ending, env, learner, cx);
     }
     Taken { made, episode, step, truncated, q_before, rates: *cx.rates }
 }
@@ -81,14 +100,13 @@ pub fn close(
 #[inline(always)]
 pub(super) fn close_episode(
     ending: Ending,
-    world: &World,
+    env: &mut Environment,
     learner: &mut impl Learner,
-    (at, progress): (&mut State, &mut Progress),
     cx: &mut Context<impl Observer>,
 ) {
-    learner.end_episode((ending == Ending::Cut).then_some(*at), cx);
-    cx.log.episode(&progress.close(ending, *at));
-    *at = world.start(cx.rng);
+    learner.end_episode((ending == Ending::Cut).then_some(*env.at), cx);
+    cx.log.episode(&env.progress.close(ending, *env.at));
+    *env.at = env.world.start(cx.rng);
 }
 
 /// A whole step.
@@ -144,16 +162,14 @@ impl Observer for () {}
 #[inline(always)]
 pub(super) fn whole_step(
     yours: Option<Action>,
-    world: &World,
-    step_limit: u64,
+    env: &mut Environment,
     learner: &mut impl Learner,
-    (at, progress): (&mut State, &mut Progress),
     cx: &mut Context<impl Observer>,
 ) -> (Taken, bool) {
     cx.log.begin();
-    let choice = choose(yours, learner, cx.q, *at, cx.rates, cx.rng);
-    let made = act(world, at, choice, cx.rng);
-    let q_before = learn(learner, &made, cx);
-    let taken = close((made, q_before), world, step_limit, learner, (at, progress), cx);
+    let choice = choose(yours, learner, cx.q, *env.at, cx.rates, cx.rng);
+    let made = act(env.world, env.at, choice, cx.rng);
+    let learned = learn(learner, made, cx);
+    let taken = close(learned, env, learner, cx);
     (taken, cx.log.step(&taken, cx.q))
 }

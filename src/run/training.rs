@@ -1,12 +1,11 @@
 //! The training loop.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use super::step::{close_episode, whole_step};
-use super::{Ending, Observer, Progress, Run};
-use crate::grid::{Action, State};
-use crate::learn::{AnyLearner, Context, Learner, QTable, Rates, Settings, Visitor};
+use super::step::{Environment, close_episode, whole_step};
+use super::{Ending, Journal, Observer, Parts, Progress, Run};
+use crate::learn::{Context, Learner, QTable, Rates, Settings, Visitor};
+use crate::mdp::{Action, State};
 use crate::random::Generator;
 use crate::world::World;
 
@@ -41,31 +40,35 @@ impl Until {
     }
 }
 
-/// The state of a run, borrowed from wherever it is kept: a [`Run`], or the window's entities and resources.
-#[allow(missing_docs)]
-pub struct Parts<'a, L = AnyLearner> {
-    pub world: &'a Arc<World>,
-    pub settings: &'a mut Settings,
-    pub q: &'a mut QTable,
-    pub learner: &'a mut L,
-    pub rng: &'a mut Generator,
-    pub at: &'a mut State,
-    pub progress: &'a mut Progress,
+impl<L: Learner> Run<L> {
+    /// Trains until a count of steps or episodes is reached.
+    pub fn train(&mut self, until: Until) {
+        self.parts().train(until, &mut ());
+    }
+
+    /// Takes one step: the given action, or else the agent's own. Returns the record of it.
+    pub fn step(&mut self, action: Option<Action>) -> Journal {
+        let mut journal = Journal::default();
+        self.parts().step(action, &mut journal);
+        journal
+    }
 }
 
 impl<L: Learner> Parts<'_, L> {
     /// Trains. Returns whether the observer stopped it.
     pub fn train(&mut self, until: Until, observer: &mut impl Observer) -> bool {
         let Self { world, settings, q, learner, rng, at, progress } = self;
-        learner.specialise(Training { world, settings, q, rng, at, progress, until, observer })
+        let (schedule, tables) = (Schedule::new(world, settings, until), Tables { q, progress });
+        !until.is_reached(tables.progress) && learner.specialise(Request { world, schedule, tables, rng, at, observer })
     }
 
     /// Takes one step: the given action, or else the agent's own. Returns whether the observer asked to stop.
     pub fn step(&mut self, yours: Option<Action>, observer: &mut impl Observer) -> bool {
+        assert!(yours.is_none_or(|action| action.index() < self.world.actions()), "the world has no such action");
         let rates = self.settings.rates(self.progress.episodes());
-        let limit = self.settings.step_limit(self.world.cells());
+        let mut env = Environment::new(self.world, self.settings, self.at, self.progress);
         let mut cx = Context { q: self.q, rates: &rates, rng: self.rng, log: observer };
-        whole_step(yours, self.world, limit, self.learner, (self.at, self.progress), &mut cx).1
+        whole_step(yours, &mut env, self.learner, &mut cx).1
     }
 
     /// Cuts the episode short and begins the next. After an episode that has just closed, it only begins the next.
@@ -74,171 +77,131 @@ impl<L: Learner> Parts<'_, L> {
         observer.begin();
         if self.progress.episode_steps() > 0 {
             let rates = self.settings.rates(self.progress.episodes());
+            let mut env = Environment::new(self.world, self.settings, self.at, self.progress);
             let mut cx = Context { q: self.q, rates: &rates, rng: self.rng, log: observer };
-            close_episode(Ending::Cut, self.world, self.learner, (self.at, self.progress), &mut cx);
+            close_episode(Ending::Cut, &mut env, self.learner, &mut cx);
         }
         self.progress.count_restart();
         observer.restarted(self.q)
     }
-
-    /// A copy of the whole state.
-    pub fn to_run(&self) -> Run<L>
-    where
-        L: Clone,
-    {
-        Run {
-            world: self.world.clone(),
-            settings: *self.settings,
-            q: self.q.clone(),
-            learner: self.learner.clone(),
-            rng: self.rng.clone(),
-            at: *self.at,
-            progress: self.progress.clone(),
-        }
-    }
-
-    /// Takes on the state of another run in the same world.
-    pub fn restore(&mut self, run: &Run<L>)
-    where
-        L: Clone,
-    {
-        (*self.settings, *self.at) = (run.settings, run.at);
-        self.q.clone_from(&run.q);
-        self.learner.clone_from(&run.learner);
-        self.rng.clone_from(&run.rng);
-        self.progress.clone_from(&run.progress);
-    }
 }
 
-/// A request to train, on its way to the loop that was compiled for the run's algorithm.
-struct Training<'a, O> {
-    world: &'a World,
-    settings: &'a Settings,
-    q: &'a mut QTable,
-    rng: &'a mut Generator,
-    at: &'a mut State,
-    progress: &'a mut Progress,
-    until: Until,
-    observer: &'a mut O,
+/// The loop: step, until the steps or the episodes are done. Returns whether the observer stopped it first.
+// The parts are separate arguments of a function of its own, so that the compiler knows that they do not overlap.
+#[inline(never)]
+fn train<L: Learner>(
+    world: &World,
+    schedule: Schedule,
+    mut tables: Tables,
+    learner: &mut L,
+    rng: &mut Generator,
+    at: &mut State,
+    observer: &mut impl Observer,
+) -> bool {
+    let mut agent = Agent::new(learner, rng, *at, schedule.rates(tables.progress));
+    let stopped = compiled_for_four(
+        world.actions() == 4 && tables.q.has_four_actions(),
+        #[inline(always)]
+        || {
+            for _ in tables.progress.steps()..schedule.until.steps {
+                if let ControlFlow::Break(asked) = agent.step(world, &schedule, &mut tables, observer) {
+                    return asked;
+                }
+            }
+            false
+        },
+    );
+    (*rng, *at) = (agent.rng, agent.at);
+    stopped
 }
 
-impl<O: Observer> Visitor for Training<'_, O> {
-    type Output = bool;
-
-    fn visit<L: Learner>(self, learner: &mut L) -> bool {
-        let Self { world, settings, q, rng, at, progress, until, observer } = self;
-        !until.is_reached(progress) && train_alone(world, (settings, until), learner, q, (rng, at), progress, observer)
+/// Does `work`, of which a second copy is compiled for the usual four actions: there every row's length is a constant.
+#[inline(always)]
+pub(super) fn compiled_for_four<T>(has_four_actions: bool, mut work: impl FnMut() -> T) -> T {
+    if has_four_actions {
+        return work();
     }
+    // This keeps the compiler from merging the two copies.
+    std::hint::black_box(());
+    work()
 }
 
-/// What runs of one experiment have in common.
-struct Course<'a> {
-    world: &'a World,
+/// When episodes are cut, how the rates change, and when training stops.
+#[derive(Clone, Copy)]
+pub(super) struct Schedule<'a> {
     settings: &'a Settings,
     step_limit: u64,
-    has_schedule: bool,
-    last_episode: u64,
+    decays: bool,
+    pub until: Until,
 }
 
-/// The part of a run that changes on every step, copied out so that it can live in registers.
-struct Lane {
-    rng: Generator,
-    at: State,
+impl<'a> Schedule<'a> {
+    pub fn new(world: &World, settings: &'a Settings, until: Until) -> Self {
+        Self { settings, step_limit: settings.step_limit(world.states()), decays: settings.has_schedule(), until }
+    }
+
+    #[inline(always)]
+    pub fn rates(&self, progress: &Progress) -> Rates {
+        self.settings.rates(progress.episodes())
+    }
+}
+
+/// What training writes in place.
+pub(super) struct Tables<'a> {
+    pub q: &'a mut QTable,
+    pub progress: &'a mut Progress,
+}
+
+/// A learner, with copies of what changes on every step, which the compiler can then keep in registers.
+pub(super) struct Agent<'a, L> {
+    learner: &'a mut L,
+    pub rng: Generator,
+    pub at: State,
     rates: Rates,
 }
 
-impl<'a> Course<'a> {
+impl<'a, L: Learner> Agent<'a, L> {
     #[inline(always)]
-    fn new(world: &'a World, settings: &'a Settings, until: Until) -> Self {
-        let (step_limit, has_schedule) = (settings.step_limit(world.cells()), settings.has_schedule());
-        Self { world, settings, step_limit, has_schedule, last_episode: until.episodes }
-    }
-
-    #[inline(always)]
-    fn lane(&self, q: &QTable, (rng, at): (&Generator, State), progress: &Progress) -> Lane {
-        // Knowing this, the compiler checks a state against one length and not against four.
-        assert!(
-            self.world.has_rows(self.world.cells()) && q.has_rows(self.world.cells()),
-            "the table is of another world"
-        );
-        Lane { rng: rng.clone(), at, rates: self.settings.rates(progress.episodes()) }
+    pub fn new(learner: &'a mut L, rng: &Generator, at: State, rates: Rates) -> Self {
+        Self { learner, rng: rng.clone(), at, rates }
     }
 
     /// One step. Breaks after the last episode, or with `true` if the observer asks.
     #[inline(always)]
-    fn step(
-        &self,
-        lane: &mut Lane,
-        learner: &mut impl Learner,
-        q: &mut QTable,
-        progress: &mut Progress,
+    pub fn step(
+        &mut self,
+        world: &World,
+        schedule: &Schedule,
+        Tables { q, progress }: &mut Tables,
         observer: &mut impl Observer,
     ) -> ControlFlow<bool> {
-        let mut cx = Context { q, rates: &lane.rates, rng: &mut lane.rng, log: observer };
-        let (taken, stop) = whole_step(None, self.world, self.step_limit, learner, (&mut lane.at, progress), &mut cx);
-        if stop || (taken.closes() && progress.episodes() >= self.last_episode) {
+        let mut env = Environment { world, step_limit: schedule.step_limit, at: &mut self.at, progress };
+        let mut cx = Context { q, rates: &self.rates, rng: &mut self.rng, log: observer };
+        let (taken, stop) = whole_step(None, &mut env, self.learner, &mut cx);
+        if stop || (taken.closes() && progress.episodes() >= schedule.until.episodes) {
             return ControlFlow::Break(stop);
         }
-        if taken.closes() && self.has_schedule {
-            lane.rates = self.settings.rates(progress.episodes());
+        if taken.closes() && schedule.decays {
+            self.rates = schedule.rates(progress);
         }
         ControlFlow::Continue(())
     }
 }
 
-// As separate arguments of a function of its own, the compiler knows that the parts do not overlap.
-#[inline(never)]
-fn train_alone(
-    world: &World,
-    (settings, until): (&Settings, Until),
-    learner: &mut impl Learner,
-    q: &mut QTable,
-    (rng, at): (&mut Generator, &mut State),
-    progress: &mut Progress,
-    observer: &mut impl Observer,
-) -> bool {
-    let course = Course::new(world, settings, until);
-    let mut lane = course.lane(q, (rng, *at), progress);
-    let mut stopped = false;
-    for _ in progress.steps()..until.steps {
-        if let ControlFlow::Break(asked) = course.step(&mut lane, learner, q, progress, observer) {
-            stopped = asked;
-            break;
-        }
-    }
-    (*rng, *at) = (lane.rng, lane.at);
-    stopped
+/// The arguments of [`train`], on their way to the copy of it that was compiled for the run's algorithm.
+struct Request<'a, O> {
+    world: &'a World,
+    schedule: Schedule<'a>,
+    tables: Tables<'a>,
+    rng: &'a mut Generator,
+    at: &'a mut State,
+    observer: &'a mut O,
 }
 
-/// Trains two runs that differ only in their seeds, a step of each in turn, until one of them gets there.
-///
-/// A step is a chain of look-ups, each waiting for the last. With two chains the processor always has work.
-pub(crate) fn train_abreast<L: Learner>(runs: [&mut Run<L>; 2], until: Until, observer: &mut impl Observer) {
-    let [Run { world, settings, q, learner, rng, at, progress }, other] = runs;
-    let rest = [(learner, rng, at), (&mut other.learner, &mut other.rng, &mut other.at)];
-    take_turns(world, (settings, until), q, &mut other.q, (progress, &mut other.progress), rest, observer);
-}
+impl<O: Observer> Visitor for Request<'_, O> {
+    type Output = bool;
 
-// The tables are arguments of their own for the same reason as in `train_alone`.
-#[inline(never)]
-fn take_turns<L: Learner>(
-    world: &World,
-    (settings, until): (&Settings, Until),
-    left_q: &mut QTable,
-    right_q: &mut QTable,
-    (left_progress, right_progress): (&mut Progress, &mut Progress),
-    [left, right]: [(&mut L, &mut Generator, &mut State); 2],
-    observer: &mut impl Observer,
-) {
-    let course = Course::new(world, settings, until);
-    let mut left_lane = course.lane(left_q, (left.1, *left.2), left_progress);
-    let mut right_lane = course.lane(right_q, (right.1, *right.2), right_progress);
-    for _ in left_progress.steps()..until.steps {
-        if course.step(&mut left_lane, left.0, left_q, left_progress, observer).is_break()
-            || course.step(&mut right_lane, right.0, right_q, right_progress, observer).is_break()
-        {
-            break;
-        }
+    fn visit<L: Learner>(self, learner: &mut L) -> bool {
+        train(self.world, self.schedule, self.tables, learner, self.rng, self.at, self.observer)
     }
-    (*left.1, *left.2, *right.1, *right.2) = (left_lane.rng, left_lane.at, right_lane.rng, right_lane.at);
 }

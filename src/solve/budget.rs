@@ -23,8 +23,8 @@ impl Budget {
 
     /// What a command spends on exact figures unless told otherwise: ample for 50 × 50, and quickly refused on a map
     /// that is far too large.
-    pub fn standard(cells: usize) -> Self {
-        Self::of(match cells {
+    pub fn standard(states: usize) -> Self {
+        Self::of(match states {
             ..=2_500 => 3_000_000_000,
             2_501..=40_000 => 400_000_000,
             _ => 100_000_000,

@@ -6,17 +6,21 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::order::{Order, dissect};
 use super::{Budget, Exhausted};
-use crate::grid::Cell;
 
-/// Up to this size, elimination takes milliseconds and is the more exact. Beyond it, sweeps are tried first.
+/// Up to this size, elimination on a map takes milliseconds and is the more exact. Beyond it, sweeps are tried first.
 const ALWAYS_ELIMINATE: usize = 12_000;
+/// Rows whose terms reach far have no small cuts. Where eliminating them is more work than this, sweeps are tried too.
+const MUCH_WORK: usize = 100_000_000;
 
 #[derive(Default)]
 pub(super) struct System {
     /// Every row's terms, as a row number and its weight.
     pub terms: Vec<(u32, f64)>,
     rows: Vec<Row>,
+    /// By row: where its state lies, if the layout says.
+    positions: Vec<Option<[u16; 2]>>,
 }
 
 struct Row {
@@ -24,15 +28,14 @@ struct Row {
     constant: f64,
     /// 1 minus the sum of the weights, given apart so that it is exact.
     leak: f64,
-    /// Row and column on the map; a hub has none.
-    place: Option<[u16; 2]>,
 }
 
 impl System {
     /// Makes a row of the terms pushed since the last one.
-    pub fn close_row(&mut self, (constant, leak): (f64, f64), cell: Option<Cell>) {
+    pub fn close_row(&mut self, (constant, leak): (f64, f64), position: Option<[u16; 2]>) {
         let terms = self.rows.last().map_or(0, |row| row.terms.end)..self.terms.len() as u32;
-        self.rows.push(Row { terms, constant, leak, place: cell.map(|cell| [cell.row as u16, cell.col as u16]) });
+        self.rows.push(Row { terms, constant, leak });
+        self.positions.push(position);
     }
 
     /// Whether nothing leaks: the agent stays in the group for ever, undiscounted.
@@ -56,24 +59,41 @@ impl System {
             return everywhere(0.0);
         }
         if self.is_closed() {
-            let gain = if gains && loses { self.eliminate(budget)?.gain_per_round } else { constants().sum() };
+            let gain =
+                if gains && loses { self.eliminate(self.order(), budget)?.gain_per_round } else { constants().sum() };
             let cancels = gains && loses && gain.abs() <= 1e-10 * constants().map(f64::abs).fold(0.0, f64::max);
             return everywhere(if cancels { f64::NAN } else { gain * f64::INFINITY });
         }
-        let swept = if self.rows.len() > ALWAYS_ELIMINATE { self.sweep(budget)? } else { None };
-        swept.map_or_else(|| Ok(self.eliminate(budget)?.values), Ok)
+        let on_a_map = 2 * self.rows.len().isqrt();
+        if self.rows.len() > ALWAYS_ELIMINATE
+            && let Some(values) = self.sweep(on_a_map, budget)?
+        {
+            return Ok(values);
+        }
+        let order = self.order();
+        let as_much_work = order.work / self.terms.len() / 3;
+        if order.work > MUCH_WORK
+            && as_much_work > on_a_map
+            && let Some(values) = self.sweep(as_much_work, budget)?
+        {
+            return Ok(values);
+        }
+        Ok(self.eliminate(order, budget)?.values)
     }
 
-    /// Gauss–Seidel sweeps, if they settle before they have cost what elimination would.
-    fn sweep(&self, budget: &mut Budget) -> Result<Option<Vec<f64>>, Exhausted> {
+    fn order(&self) -> Order {
+        dissect(&self.positions, |row| self.terms_of(row).map(|(other, _)| other))
+    }
+
+    /// Gauss–Seidel sweeps, if they settle within so many.
+    fn sweep(&self, allowed: usize, budget: &mut Budget) -> Result<Option<Vec<f64>>, Exhausted> {
         const SETTLED: f64 = 1e-15;
-        let allowed = 2 * self.rows.len().isqrt();
         // Each value, and the weight of what it has not yet counted, which bounds its error.
         let mut state = vec![(0.0, 1.0); self.rows.len()];
-        let (stretch, mut earlier_doubt) = (allowed / 16, 1.0);
+        let (stretch, mut earlier_bound) = (allowed / 16, 1.0);
         for sweep in 1..=allowed {
             budget.spend(self.terms.len() * 3)?;
-            let mut doubt: f64 = 0.0;
+            let mut bound: f64 = 0.0;
             for step in 0..state.len() {
                 let row = if sweep % 2 == 0 { step } else { state.len() - 1 - step };
                 let (value, uncounted) =
@@ -83,26 +103,26 @@ impl System {
                 // Subnormal numbers are slow, and far too small to matter.
                 let flushed = |number: f64| if number.abs() < 1e-290 { 0.0 } else { number };
                 state[row] = (flushed(value), flushed(uncounted));
-                doubt = doubt.max(uncounted);
+                bound = bound.max(uncounted);
             }
-            if doubt < SETTLED {
+            if bound < SETTLED {
                 return Ok(Some(state.into_iter().map(|(value, _)| value).collect()));
             }
             if sweep % stretch == 0 {
-                // Doubt stays near 1 until news has crossed the map. From then on it falls by a steady factor.
-                let has_pace = earlier_doubt < 0.9 || sweep >= allowed / 2;
+                // The bound stays near 1 until every row has counted some leak, and then falls by a steady factor.
+                // Stop early if that rate will not do.
+                let is_rate_known = earlier_bound < 0.9 || sweep >= allowed / 2;
                 let stretches_left = (allowed - sweep) / stretch;
-                if has_pace && doubt * (doubt / earlier_doubt).powi(2 * stretches_left as i32) > SETTLED {
+                if is_rate_known && bound * (bound / earlier_bound).powi(2 * stretches_left as i32) > SETTLED {
                     break;
                 }
-                earlier_doubt = doubt;
+                earlier_bound = bound;
             }
         }
         Ok(None)
     }
 
-    fn eliminate(&self, budget: &mut Budget) -> Result<Eliminated, Exhausted> {
-        let order = self.dissection_order();
+    fn eliminate(&self, Order { rows: order, .. }: Order, budget: &mut Budget) -> Result<Eliminated, Exhausted> {
         let mut rank = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &row)| rank[row as usize] = place);
 
@@ -156,40 +176,6 @@ impl System {
             solved[place] += terms.map(|term| weights[term] * solved[later[term] as usize]).sum::<f64>();
         }
         Ok(Eliminated { values: rank.iter().map(|&place| solved[place]).collect(), gain_per_round })
-    }
-
-    /// Nested dissection: cut the map in two, order each half, and put the cut last. Rows then stay short.
-    fn dissection_order(&self) -> Vec<u32> {
-        let (cells, hubs): (Vec<u32>, Vec<u32>) =
-            (0..self.rows.len() as u32).partition(|&row| self.rows[row as usize].place.is_some());
-        let mut ordered = vec![false; self.rows.len()];
-        hubs.iter().for_each(|&hub| ordered[hub as usize] = true);
-        let mut backwards = hubs;
-        let mut parts = vec![cells];
-        while let Some(mut part) = parts.pop() {
-            if part.len() <= 4 {
-                backwards.append(&mut part);
-                continue;
-            }
-            let place = |row: u32, axis: usize| self.rows[row as usize].place.unwrap_or_default()[axis];
-            let extent =
-                |axis| part.iter().fold((u16::MAX, 0), |(lo, hi), &r| (lo.min(place(r, axis)), hi.max(place(r, axis))));
-            let extents = [extent(0), extent(1)];
-            let axis = usize::from(extents[1].1 - extents[1].0 > extents[0].1 - extents[0].0);
-            let is_low = |row: u32| place(row, axis) <= (extents[axis].0 + extents[axis].1) / 2;
-            for &row in &part {
-                for (other, _) in self.terms_of(row as usize) {
-                    if !ordered[row as usize] && !ordered[other] && is_low(row) != is_low(other as u32) {
-                        ordered[other] = true;
-                        backwards.push(other as u32);
-                    }
-                }
-            }
-            let (low, high) = part.into_iter().filter(|&row| !ordered[row as usize]).partition(|&row| is_low(row));
-            parts.extend([low, high]);
-        }
-        backwards.reverse();
-        backwards
     }
 }
 

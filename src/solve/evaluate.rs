@@ -1,30 +1,30 @@
 //! The values of a given policy.
 //!
-//! The cells fall into groups that can all reach each other. A group depends only on those after it, so each is one
-//! linear system, solved as Tarjan's search finishes it. Without slip, most groups are single cells.
+//! The states fall into groups that can all reach each other. A group depends only on those after it, so each is one
+//! linear system, solved as Tarjan's search finishes it. Without slip, most groups are single states.
 
 use super::bellman::Bellman;
 use super::eliminate::System;
 use super::{Budget, Exhausted};
-use crate::grid::{Action, State};
+use crate::mdp::{Policy, State};
 
 const UNSEEN: u32 = 0;
 const SOLVED: u32 = u32::MAX;
 
-struct Chain<'a, P> {
+struct Chain<'a> {
     bellman: &'a Bellman<'a>,
-    policy: &'a P,
+    policy: &'a Policy,
     values: Vec<f64>,
     /// `UNSEEN`, `SOLVED`, or else the node's place on the stack of open nodes, from 1.
     marks: Vec<u32>,
     culprit: Option<State>,
 }
 
-/// The values of the nodes that `roots` lead to, and a cell on a loop that makes any of them unbounded.
+/// The values of the nodes that `roots` lead to, and a state on a loop that makes any of them unbounded.
 /// A policy that gives every action the chance 0 stops there, for nothing.
 pub(super) fn evaluate(
     bellman: &Bellman,
-    policy: &impl Fn(State) -> [f64; 4],
+    policy: &Policy,
     roots: impl Iterator<Item = usize>,
     budget: &mut Budget,
 ) -> Result<(Vec<f64>, Option<State>), Exhausted> {
@@ -43,14 +43,7 @@ pub(super) fn evaluate(
                 searching.push((node as u32, 0, open.len() as u32));
             }
             let Some((node, edge, earliest)) = searching.last_mut() else { break };
-            for (index, next) in chain.targets(*node as usize, *edge as usize) {
-                *edge = index as u32 + 1;
-                if chain.marks[next] == UNSEEN {
-                    discovered = Some(next);
-                    break;
-                }
-                *earliest = chain.marks[next].min(*earliest);
-            }
+            discovered = chain.next_unseen(*node as usize, edge, earliest);
             if discovered.is_some() {
                 continue;
             }
@@ -67,23 +60,26 @@ pub(super) fn evaluate(
     Ok((chain.values, chain.culprit))
 }
 
-impl<P: Fn(State) -> [f64; 4]> Chain<'_, P> {
-    /// The chance of moving in each direction.
+impl Chain<'_> {
+    /// Goes on through a node's edges, from the number `edge`, until one leads to a node that was never seen.
+    /// Lowers `earliest` to the marks of those that it passes.
     #[inline]
-    fn directions(&self, state: State) -> [f64; 4] {
-        self.bellman.turns.mix((self.policy)(state))
-    }
-
-    /// The nodes that can come next, numbered, from the edge `first` on.
-    #[inline]
-    fn targets(&self, node: usize, first: usize) -> impl Iterator<Item = (usize, usize)> {
-        let world = self.bellman.world;
-        let hub = world.hub(node);
-        let chances = if hub.is_empty() { self.directions(node) } else { [0.0; 4] };
-        let links = (first..4).filter(move |&edge| chances[edge] > 0.0);
-        let links = links.map(move |edge| (edge, world.link(node, Action::from_index(edge))));
-        let cells = (first..hub.len()).map(|edge| (edge, hub[edge] as usize));
-        links.filter(|(_, link)| !link.ends()).map(|(edge, link)| (edge, link.node())).chain(cells)
+    fn next_unseen(&self, node: usize, edge: &mut u32, earliest: &mut u32) -> Option<usize> {
+        let first = *edge as usize;
+        let mut visit = |number: usize, next: usize| {
+            *edge = number as u32 + 1;
+            if self.marks[next] != UNSEEN {
+                *earliest = self.marks[next].min(*earliest);
+            }
+            (self.marks[next] == UNSEEN).then_some(next)
+        };
+        match self.bellman.world.hub(node) {
+            Some(hub) => (first..hub.states().len()).find_map(|number| visit(number, hub.states()[number] as usize)),
+            None => {
+                let possible = self.bellman.row(node).possible_from(first, self.policy.actions(node));
+                possible.filter(|(_, it)| !it.link.ends()).find_map(|(number, it)| visit(number, it.link.node()))
+            }
+        }
     }
 
     /// A node's equation, V = constant + Σ weight · V(unsolved node). Passes on each unsolved node and its weight,
@@ -96,17 +92,18 @@ impl<P: Fn(State) -> [f64; 4]> Chain<'_, P> {
             SOLVED => (constant, leak) = (constant + weight * self.values[next], leak + weight),
             _ => unsolved(next, weight),
         };
-        let hub = world.hub(node);
-        hub.iter().for_each(|&cell| lead_to(cell as usize, 1.0 / hub.len() as f64));
         let (mut reward, mut lost) = (0.0, 0.0);
-        if hub.is_empty() {
-            let (chances, rewards) = (self.directions(node), self.bellman.rewards(node));
-            for edge in (0..4).filter(|&edge| chances[edge] > 0.0) {
-                let link = world.link(node, Action::from_index(edge));
-                reward += chances[edge] * rewards[edge];
-                lost += chances[edge] * if link.ends() { 1.0 } else { 1.0 - gamma };
-                if !link.ends() {
-                    lead_to(link.node(), chances[edge] * gamma);
+        if let Some(hub) = world.hub(node) {
+            hub.chances().for_each(|(state, chance)| lead_to(state, chance));
+        } else {
+            let row = self.bellman.row(node);
+            for (number, transition) in row.possible_from(0, self.policy.actions(node)) {
+                let (chance, link) =
+                    (row.chance_under(number, |action| self.policy.chance(node, action)), transition.link);
+                reward += chance * self.bellman.reward(transition);
+                lost += chance * if link.ends() { 1.0 } else { 1.0 - gamma };
+                if !link.ends() && chance > 0.0 {
+                    lead_to(link.node(), chance * gamma);
                 }
             }
         }
@@ -127,7 +124,8 @@ impl<P: Fn(State) -> [f64; 4]> Chain<'_, P> {
                 let equation = self.equation(node as usize, |next, weight| terms.push((self.marks[next] - 1, weight)));
                 system.terms = terms;
                 let world = self.bellman.world;
-                system.close_row(equation, ((node as usize) < world.cells()).then(|| world.cell(node as usize)));
+                let state = Some(node as State).filter(|&node| node < world.states());
+                system.close_row(equation, state.and_then(|state| world.layout().position(state)));
             }
             let values = system.solve(budget)?;
             group.iter().zip(values).for_each(|(&node, value)| self.values[node as usize] = value);

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::bellman::{Bellman, largest, tied_for_best};
-use super::evenly;
-use crate::grid::{ActionSet, State};
+use crate::mdp::{ActionSet, PerAction, State};
 use crate::world::World;
 
 /// θ: values have settled when no change is larger than this share of the largest value.
@@ -30,21 +29,21 @@ pub enum Method {
 pub enum Phase {
     /// No sweep yet.
     Start,
-    /// Took each cell's best action value.
+    /// Took each state's best action value.
     Maximise,
-    /// Took each cell's action values, weighted by the policy.
+    /// Took each state's action values, weighted by the policy.
     Evaluate,
     /// Made the policy greedy.
     Improve,
 }
 
-/// One cell's backup in the latest sweep.
+/// One state's backup in the latest sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Backup {
     /// The value before.
     pub old: f64,
     /// Σ p [r + γ V(s′)] for each action.
-    pub action_values: [f64; 4],
+    pub action_values: PerAction,
     /// The value after.
     pub new: f64,
 }
@@ -58,12 +57,12 @@ pub struct Planner {
     before: Vec<f64>,
     values: Vec<f64>,
     policy: Vec<ActionSet>,
-    progress: Progress,
+    status: PlanStatus,
 }
 
 /// How far a plan has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Progress {
+pub struct PlanStatus {
     /// Sweeps so far, of any phase.
     pub sweeps: u64,
     /// What the latest one did.
@@ -74,7 +73,7 @@ pub struct Progress {
     pub largest_value: f64,
     /// How often the policy was improved.
     pub improvements: u64,
-    /// The cells whose policy the latest improvement changed.
+    /// The states whose policy the latest improvement changed.
     pub policy_changes: u64,
     /// Whether another sweep would change nothing that matters.
     pub is_done: bool,
@@ -84,8 +83,8 @@ pub struct Progress {
 impl Planner {
     /// A plan with every value at 0 and every action as likely as the others.
     pub fn new(world: Arc<World>, gamma: f64, method: Method) -> Self {
-        let (values, policy) = (vec![0.0; world.nodes()], vec![ActionSet::ALL; world.cells()]);
-        let progress = Progress {
+        let (values, policy) = (vec![0.0; world.nodes()], vec![world.all_actions(); world.states()]);
+        let status = PlanStatus {
             sweeps: 0,
             phase: Phase::Start,
             largest_change: 0.0,
@@ -95,12 +94,12 @@ impl Planner {
             is_done: false,
             evaluation_sweeps: 0,
         };
-        Self { world, gamma, method, before: values.clone(), values, policy, progress }
+        Self { world, gamma, method, before: values.clone(), values, policy, status }
     }
 
     /// Makes one sweep, unless the plan is done.
     pub fn sweep(&mut self) {
-        if self.progress.is_done {
+        if self.status.is_done {
             return;
         }
         let phase = match self.method {
@@ -108,27 +107,32 @@ impl Planner {
             Method::PolicyIteration if self.has_evaluated() => Phase::Improve,
             Method::PolicyIteration => Phase::Evaluate,
         };
-        self.progress.phase = phase;
+        self.status.phase = phase;
         std::mem::swap(&mut self.before, &mut self.values);
         let world = self.world.clone();
         let bellman = Bellman::new(&world, self.gamma);
         let (mut largest_change, mut largest_value, mut policy_changes) = (0.0, 0.0, 0);
         for state in world.live_states() {
-            let Backup { old, action_values, new } = self.backup_with(&bellman, state);
+            let old = self.before[state];
+            let (new, best) = bellman.with_action_values(
+                bellman.row(state),
+                &self.before,
+                #[inline(always)]
+                |action_values| (self.new_value(state, action_values), tied_for_best(action_values)),
+            );
             self.values[state] = new;
             largest_change = (new - old).abs().max(largest_change);
             largest_value = new.abs().max(largest_value);
             if phase != Phase::Evaluate {
-                let best = tied_for_best(action_values);
                 // Trading one best action for another is no improvement, and could go on for ever.
                 policy_changes += u64::from(!self.policy[state].without(best).is_empty());
                 self.policy[state] = best;
             }
         }
-        (world.cells()..world.nodes()).for_each(|hub| self.values[hub] = bellman.hub_value(hub, &self.values));
+        (world.states()..world.nodes()).for_each(|hub| self.values[hub] = bellman.hub_value(hub, &self.values));
 
-        let earlier = self.progress;
-        self.progress = Progress {
+        let earlier = self.status;
+        self.status = PlanStatus {
             sweeps: earlier.sweeps + 1,
             largest_change,
             largest_value,
@@ -146,45 +150,45 @@ impl Planner {
 
     /// Whether policy iteration has finished evaluating, so that its next sweep improves the policy.
     pub fn has_evaluated(&self) -> bool {
-        let Progress { phase, largest_change, largest_value, evaluation_sweeps, .. } = self.progress;
+        let PlanStatus { phase, largest_change, largest_value, evaluation_sweeps, .. } = self.status;
         phase == Phase::Evaluate
             && (largest_change <= SETTLED * largest_value || evaluation_sweeps >= MOST_EVALUATION_SWEEPS)
     }
 
-    /// The backup that the latest sweep made of a cell.
+    /// The backup that the latest sweep made of a state.
     pub fn backup(&self, state: State) -> Backup {
-        self.backup_with(&Bellman::new(&self.world, self.gamma), state)
+        let action_values = Bellman::new(&self.world, self.gamma).action_values(state, &self.before);
+        Backup { old: self.before[state], action_values, new: self.new_value(state, &action_values) }
     }
 
     #[inline(always)]
-    fn backup_with(&self, bellman: &Bellman, state: State) -> Backup {
-        let (old, action_values) = (self.before[state], bellman.action_values(state, &self.before));
-        let new = match self.progress.phase {
+    fn new_value(&self, state: State, action_values: &[f64]) -> f64 {
+        let policy = self.policy[state];
+        match self.status.phase {
             Phase::Maximise => largest(action_values),
-            Phase::Evaluate => evenly(self.policy[state]).iter().zip(action_values).map(|(p, value)| p * value).sum(),
-            Phase::Start | Phase::Improve => old,
-        };
-        Backup { old, action_values, new }
+            Phase::Evaluate => policy.iter().map(|action| policy.share() * action_values[action.index()]).sum(),
+            Phase::Start | Phase::Improve => self.before[state],
+        }
     }
 
-    /// A cell's value now.
+    /// A state's value now.
     pub fn value(&self, state: State) -> f64 {
         self.values[state]
     }
 
-    /// The value that the latest sweep read for a cell.
+    /// The value that the latest sweep read for a state.
     pub fn value_before(&self, state: State) -> f64 {
         self.before[state]
     }
 
-    /// The actions that the policy shares among in a cell.
+    /// The actions that the policy shares among in a state.
     pub fn policy(&self, state: State) -> ActionSet {
         self.policy[state]
     }
 
     /// How far it has come.
-    pub fn progress(&self) -> &Progress {
-        &self.progress
+    pub fn status(&self) -> &PlanStatus {
+        &self.status
     }
 
     /// The world, the discount and the method that it plans with.

@@ -1,12 +1,12 @@
 //! Actions that only seem tied, because the discount has left too little of a distant reward.
 //!
-//! Where each step pays −1 and γ is 0.9, a cell 400 steps from the goal is worth −10 + 10⁻¹⁶, which rounds to the −10
+//! Where each step pays −1 and γ is 0.9, a state 400 steps from the goal is worth −10 + 10⁻¹⁶, which rounds to the −10
 //! of its neighbours. With the −1 taken off every reward, it is worth 10⁻¹⁶ and keeps all its digits.
 
-use super::bellman::{Bellman, tied_for_best};
+use super::bellman::Bellman;
 use super::optimal::{ROUNDING, discounted_values};
 use super::{Budget, Exhausted};
-use crate::grid::{ActionSet, State};
+use crate::mdp::{ActionSet, State};
 
 /// Below this, a value is about to underflow.
 const TINY: f64 = 1e-280;
@@ -19,14 +19,14 @@ pub(super) fn break_false_ties(
     budget: &mut Budget,
 ) -> Result<(), Exhausted> {
     let world = bellman.world;
-    // Whether a cell is worth this reward for ever, but for a gain so small that one step's discount of it is nearly
+    // Whether a state is worth this reward for ever, but for a gain so small that one step's discount of it is nearly
     // lost in rounding.
     let faint = (2e-11 / (1.0 - bellman.gamma)).min(1e-3);
     let is_worth_for_ever =
         |state: State, reward: f64| (values[state] * (1.0 - bellman.gamma) - reward).abs() < faint * reward.abs();
     let mut baselines = Vec::new();
     for state in world.live_states().filter(|&state| best[state].len() > 1) {
-        let reward = world.reward(state, best[state].first());
+        let reward = world.row(state).intended(best[state].first()).reward;
         if is_worth_for_ever(state, reward) && !baselines.contains(&reward) {
             baselines.push(reward);
         }
@@ -42,7 +42,7 @@ pub(super) fn break_false_ties(
         };
         let gains = discounted_values(&relative, known, budget)?;
         for state in world.live_states().filter(|&state| is_worth_for_ever(state, baseline)) {
-            best[state] = tied_for_best(relative.action_values(state, &gains));
+            best[state] = relative.greedy(state, &gains);
         }
         head_for_the_nearest_gain(&relative, &gains, best);
     }
@@ -54,13 +54,13 @@ pub(super) fn break_false_ties(
 fn head_for_the_nearest_gain(bellman: &Bellman, values: &[f64], best: &mut [ActionSet]) {
     let world = bellman.world;
     let is_faint = |node: usize| (0.0..TINY).contains(&values[node]);
-    if bellman.turns.can_slip() || !world.live_states().any(|state| is_faint(state) && values[state] > 0.0) {
+    if bellman.can_slip() || !world.live_states().any(|state| is_faint(state) && values[state] > 0.0) {
         return;
     }
     let steps = world.steps_through(is_faint, |state| best[state], |link| !link.ends() && values[link.node()] >= TINY);
     for state in world.live_states().filter(|&state| is_faint(state)) {
         let Some(nearer) = steps[state].filter(|&steps| steps > 1).map(|steps| steps - 1) else { continue };
-        let onward = world.directions_where(state, |link| !link.ends() && steps[link.node()] == Some(nearer));
+        let onward = world.row(state).actions_where(|link| !link.ends() && steps[link.node()] == Some(nearer));
         best[state] = best[state].and(onward);
     }
 }

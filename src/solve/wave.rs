@@ -1,15 +1,14 @@
-//! The order of sweeps on a slippery map.
+//! The order of sweeps where actions can slip.
 //!
-//! A cell's value cannot settle before those nearer the reward have, so sweeping the whole map again and again is
-//! mostly waste. A front moves outwards from the reward instead, and behind it only the cells whose successors changed
-//! are backed up. Each cell then takes some dozens of backups, however large the map.
+//! A state's value cannot settle before those nearer the reward have, so sweeping the whole world again and again is
+//! mostly waste. A front moves outwards from the reward instead, and behind it only the states whose successors changed
+//! are backed up. Each state then takes some dozens of backups, however large the world.
 //!
-//! A large hub changes with every move of the front, and would stir the whole map each time. So it waits until the
-//! cells have settled, and its news goes out as a wave of its own. If those waves do not die down, the cells
+//! A large hub changes with every move of the front, and would make every state due each time. So it waits until the
+//! states have settled, and its change spreads as a wave of its own. If those waves do not die down, the states
 //! depend heavily on the hub, and it joins every pass.
 
 use super::{Budget, Exhausted};
-use crate::grid::ActionSet;
 use crate::world::{Link, World};
 
 /// The nodes that are due for a backup, by their places in the order.
@@ -54,10 +53,10 @@ pub(super) fn sweep(
     mut back_up: impl FnMut(usize) -> bool,
 ) -> Result<bool, Exhausted> {
     budget.spend(world.nodes() * 100)?;
-    let distances = world.steps_through(|node| !world.is_large_hub(node), |_| ActionSet::ALL, Link::rewards);
+    let distances = world.steps_through(|node| !world.is_large_hub(node), |_| world.all_actions(), Link::rewards);
     let distance = |node: u32| distances[node as usize].unwrap_or(u32::MAX);
     // No value depends on a hub that nothing leads to.
-    let matters = |&node: &usize| node < world.cells() || world.predecessors(node).next().is_some();
+    let matters = |&node: &usize| node < world.states() || world.predecessors(node).next().is_some();
     let nodes = world.live_nodes().filter(matters).map(|node| node as u32);
     let (large_hubs, mut order): (Vec<u32>, Vec<u32>) = nodes.partition(|&node| world.is_large_hub(node as usize));
     order.sort_by_key(|&node| distance(node));
@@ -81,7 +80,7 @@ pub(super) fn sweep(
         let is_feeding_back = first_wave.is_some_and(|first_wave| backups > 3 * first_wave);
         if has_settled || is_feeding_back {
             for hub in large_hubs.iter().map(|&hub| hub as usize) {
-                work += world.hub(hub).len() / 8;
+                work += world.hub(hub).map_or(0, |hub| hub.states().len() / 8);
                 if back_up(hub) {
                     due.add_predecessors(world, hub);
                 }

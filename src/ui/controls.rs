@@ -7,7 +7,7 @@ use crate::game::playback::Transport;
 use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
-use crate::grid::Action;
+use crate::grid::Direction;
 
 pub struct Binding {
     pub command: Command,
@@ -28,10 +28,10 @@ pub static BINDINGS: &[Binding] = &[
     bind(Command::Transport(Transport::EndOfEpisode), &["E"], "To end", "Go to the end of this episode"),
     bind(Command::Transport(Transport::NextEpisode), &["R"], "Restart", "Cut this episode and begin the next"),
     bind(Command::Transport(Transport::Reset), &["Shift+R"], "Forget", "Forget everything, and begin again"),
-    bind(Command::Transport(Transport::Act(Action::Up)), &["Up"], "↑", "Go up yourself; the agent learns from it"),
-    bind(Command::Transport(Transport::Act(Action::Down)), &["Down"], "↓", "Go down yourself"),
-    bind(Command::Transport(Transport::Act(Action::Left)), &["Left"], "←", "Go left yourself"),
-    bind(Command::Transport(Transport::Act(Action::Right)), &["Right"], "→", "Go right yourself"),
+    bind(Command::Transport(Transport::Act(Direction::Up)), &["Up"], "↑", "Go up yourself; the agent learns from it"),
+    bind(Command::Transport(Transport::Act(Direction::Down)), &["Down"], "↓", "Go down yourself"),
+    bind(Command::Transport(Transport::Act(Direction::Left)), &["Left"], "←", "Go left yourself"),
+    bind(Command::Transport(Transport::Act(Direction::Right)), &["Right"], "→", "Go right yourself"),
     bind(Command::Speed(SpeedCommand::Faster), &["+", "="], "+", "Faster"),
     bind(Command::Speed(SpeedCommand::Slower), &["-"], "−", "Slower"),
     bind(Command::Speed(SpeedCommand::ToggleFull), &["F"], "Full", "Full speed on or off"),

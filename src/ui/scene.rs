@@ -203,7 +203,7 @@ impl<'w> Scene<'w> {
 
     /// The map on the board.
     pub fn rules(&self) -> &'w Rules {
-        if self.tab == Tab::Edit { &self.draft.level().rules } else { self.world.rules() }
+        if self.tab == Tab::Edit { &self.draft.level().rules } else { self.world.grid().rules() }
     }
 
     /// Where the agent is shown: after the last step of an episode, where that ended.

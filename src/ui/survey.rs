@@ -29,11 +29,11 @@ pub struct MapSurvey {
 
 fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<Environment>, editor: Res<Editor>) {
     if environment.is_changed() {
-        survey.has_cells_out_of_reach = (0..environment.cells()).any(|state| environment.is_out_of_reach(state));
+        survey.has_cells_out_of_reach = (0..environment.states()).any(|state| environment.is_out_of_reach(state));
         survey.live_states = environment.live_states().collect();
     }
     if environment.is_changed() || editor.is_changed() || tab.is_changed() {
-        let rules = if *tab == Tab::Edit { &editor.level().rules } else { environment.rules() };
+        let rules = if *tab == Tab::Edit { &editor.level().rules } else { environment.grid().rules() };
         survey.tiles = rules.legend();
         survey.teleports = teleports(rules, &survey.tiles);
     }

@@ -2,7 +2,8 @@
 
 use bevy_egui::egui::{self, Pos2, Rect, Vec2, pos2, vec2};
 
-use crate::grid::{Action, Cell, Size, State};
+use crate::grid::{Cell, Direction, Size};
+use crate::mdp::State;
 
 const MARGIN: f32 = 12.0;
 const LARGEST_FITTED_CELL: f32 = 190.0;
@@ -24,8 +25,8 @@ pub struct Viewport {
     text_zoom: f32,
 }
 
-pub fn heading(action: Action) -> Vec2 {
-    let (down, right) = action.offset();
+pub fn heading(direction: Direction) -> Vec2 {
+    let (down, right) = direction.offset();
     vec2(right as f32, down as f32)
 }
 

@@ -1,11 +1,11 @@
 //! Each algorithm against updates worked out by hand.
 
-use qgrid::grid::Action::{Left, Right, Up};
 use qgrid::learn::Algorithm::{self, *};
 use qgrid::learn::{Cause, Explorer, Learner, QTable, Reason, Settings};
+use qgrid::mdp::Shape;
 use qgrid::run::{Run, Until};
 
-use crate::support::{CHANCY, CLASSIC, assert_near, dice, run, run_by, walk};
+use crate::support::{CHANCY, CLASSIC, LEFT, RIGHT, UP, assert_near, dice, run, run_by, walk};
 
 /// Each step pays -1, and the goal 10. α is 0.5, γ 0.9 and λ 0.5.
 fn corridor(algorithm: Algorithm, more: &str) -> Run {
@@ -18,7 +18,7 @@ fn corridor(algorithm: Algorithm, more: &str) -> Run {
 
 #[track_caller]
 fn assert_right(run: &Run, expected: &[f64]) {
-    expected.iter().enumerate().for_each(|(state, &value)| assert_near(run.q().get(state, Right), value, 1e-12));
+    expected.iter().enumerate().for_each(|(state, &value)| assert_near(run.q().get(state, RIGHT), value, 1e-12));
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn the_first_steps_into_a_triangle_and_the_circle_are_worth_one() {
     let mut run = run(CLASSIC);
     walk(&mut run, "RRD");
     walk(&mut run, "RRRDDL");
-    assert_eq!((run.q().values(2), run.q().values(13)), ([0.0, -1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]));
+    assert_eq!([run.q().values(2), run.q().values(13)], [[0.0, -1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]]);
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn q_learning_learns_from_the_best_next_action_and_records_each_term() {
     let mut run = corridor(QLearning, "epsilon: 1");
     walk(&mut run, "RR");
     assert_right(&run, &[-0.5, 5.0]);
-    let update = run.step(Some(Right)).updates[0];
+    let update = run.step(Some(RIGHT)).updates[0];
     let terms = [update.old, update.reward, update.next.value, update.target, update.error, update.new];
     assert_eq!(terms, [-0.5, -1.0, 5.0, 3.5, 4.0, 1.5]);
 }
@@ -45,10 +45,10 @@ fn sarsa_learns_from_the_action_that_it_then_takes() {
     for seed in 0..40 {
         let mut run = corridor(Sarsa, &format!("epsilon: 1, seed: {seed}"));
         walk(&mut run, "RRR");
-        let learned = run.q().get(0, Right);
+        let learned = run.q().get(0, RIGHT);
         let next = run.step(None).taken.unwrap().made.choice.action;
-        assert_eq!(learned, if next == Right { 1.5 } else { -0.75 });
-        went_right += u32::from(next == Right);
+        assert_eq!(learned, if next == RIGHT { 1.5 } else { -0.75 });
+        went_right += u32::from(next == RIGHT);
     }
     assert!((3..20).contains(&went_right));
 }
@@ -57,8 +57,8 @@ fn sarsa_learns_from_the_action_that_it_then_takes() {
 fn an_arrow_replaces_the_pending_action_of_sarsa() {
     let mut run = corridor(Sarsa, "epsilon: 0");
     walk(&mut run, "RRR");
-    let choice = run.step(Some(Left)).taken.unwrap().made.choice;
-    assert_eq!((choice.action, choice.reason), (Left, Reason::Yours(Some(Right))));
+    let choice = run.step(Some(LEFT)).taken.unwrap().made.choice;
+    assert_eq!((choice.action, choice.reason), (LEFT, Reason::Yours(Some(RIGHT))));
 }
 
 #[test]
@@ -75,14 +75,14 @@ fn double_q_values_one_tables_choice_with_the_other() {
     for seed in 0..60 {
         let mut run = corridor(DoubleQ, &format!("seed: {seed}"));
         walk(&mut run, "R");
-        let knows_goal = run.step(Some(Right)).updates[0].cause;
+        let knows_goal = run.step(Some(RIGHT)).updates[0].cause;
         assert_right(&run, &[-0.25, 2.5]);
-        let update = run.step(Some(Right)).updates[0];
+        let update = run.step(Some(RIGHT)).updates[0];
         // The table that knows of the goal picks Right, which the other rates at 0.
         assert!(update.next.value == 0.0 || (update.cause != knows_goal && update.next.value == 5.0));
         borrowed += u32::from(update.next.value == 5.0);
-        let [first, second] = run.learner().inner().tables.unwrap();
-        assert_eq!(run.q().get(0, Right), (first.get(0, Right) + second.get(0, Right)) / 2.0);
+        let [first, second] = run.learner().internals().tables.unwrap();
+        assert_eq!(run.q().get(0, RIGHT), (first.get(0, RIGHT) + second.get(0, RIGHT)) / 2.0);
     }
     assert!(borrowed > 0);
 }
@@ -95,7 +95,7 @@ fn monte_carlo_waits_for_the_end_and_counts_first_visits() {
     walk(&mut run, "R");
     assert_right(&run, &[4.0, 5.0]);
     // -1 - 0.9 - 0.81 + 7.29
-    assert_near(run.q().get(0, Left), 4.58 / 2.0, 1e-12);
+    assert_near(run.q().get(0, LEFT), 4.58 / 2.0, 1e-12);
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn traces_pass_the_error_back_by_gamma_lambda() {
 fn a_trace_is_replaced_and_not_added_to() {
     let mut run = run_by(SarsaLambda, r#"(map: ["SG"], learning: (alpha: 0.5, gamma: 0.9, lambda: 0.5))"#);
     walk(&mut run, "LLLR");
-    assert_near(run.q().get(0, Left), 0.5 * 100.0 * 0.45, 1e-12);
+    assert_near(run.q().get(0, LEFT), 0.5 * 100.0 * 0.45, 1e-12);
 }
 
 #[test]
@@ -120,13 +120,13 @@ fn an_action_that_is_not_greedy_cuts_the_traces_of_q_lambda() {
     // The first Up ties for best and passes its error of -1 back. The second is not greedy.
     walk(&mut run, "RUUR");
     assert_right(&run, &[-0.725, 5.0]);
-    assert_near(run.q().get(1, Up), 1.5, 1e-12);
+    assert_near(run.q().get(1, UP), 1.5, 1e-12);
 }
 
 #[test]
 fn dyna_q_rehearses_what_it_has_seen() {
     let mut run = run_by(DynaQ, r#"(map: ["SG"], learning: (alpha: 0.5, planning_steps: 2))"#);
-    let updates: Vec<_> = run.step(Some(Right)).updates.iter().map(|update| (update.cause, update.new)).collect();
+    let updates: Vec<_> = run.step(Some(RIGHT)).updates.iter().map(|update| (update.cause, update.new)).collect();
     assert_eq!(updates, [(Cause::Step, 50.0), (Cause::Planning, 75.0), (Cause::Planning, 87.5)]);
 }
 
@@ -150,9 +150,9 @@ fn without_traces_or_planning_each_is_its_one_step_parent() {
 
 #[test]
 fn actions_are_drawn_with_the_chances_of_the_policy() {
-    let mut q = QTable::new(1, 0.0);
-    q.set(0, Left, 3f64.ln());
-    q.set(0, Right, 3f64.ln());
+    let mut q = QTable::new(Shape { states: 1, actions: 4 }, 0.0);
+    q.set(0, LEFT, 3f64.ln());
+    q.set(0, RIGHT, 3f64.ln());
     let policies = [
         (Explorer::epsilon_greedy(0.2), [0.05, 0.05, 0.45, 0.45]),
         (Explorer::softmax(1.0), [1.0 / 8.0, 1.0 / 8.0, 3.0 / 8.0, 3.0 / 8.0]),

@@ -19,7 +19,7 @@ fn assert_stops(breakpoints: Breakpoints, is_due: impl Fn(&Run, Taken, &Run) -> 
         };
         assert!((0..100_000).any(|_| step()), "{algorithm:?} never gets there");
         let solution = Arc::new(solved(&level(LEVEL)));
-        let mut watch = Watch::new(&breakpoints, fast.world().clone(), (fast.q(), fast.progress()), Some(solution));
+        let mut watch = Watch::new(&breakpoints, fast.q(), fast.progress(), Some(solution));
         assert!(fast.parts().train(Until::steps(100_000), &mut watch));
         assert!(fast == slow && is_it(watch.fired.unwrap()), "{algorithm:?}");
     }

@@ -146,7 +146,7 @@ fn any_mutation_of_a_run_is_refused_or_can_be_trained() {
             }
             let Ok(mut run) = open(&folder, &body) else { continue };
             let steps = run.progress().steps() + 30;
-            run.learner().inner();
+            run.learner().internals();
             run.step(None);
             run.train(Until::steps(steps));
             run.parts().restart(&mut ());

@@ -1,10 +1,10 @@
 //! Faults that implementations of these algorithms often have.
 
-use qgrid::grid::Action::{self, Right};
+use qgrid::grid::Direction;
 use qgrid::learn::Algorithm;
 use qgrid::run::Until;
 
-use crate::support::{CHANCY, Folder, assert_near, level, run, run_by, solved, walk};
+use crate::support::{CHANCY, Folder, RIGHT, UP, assert_near, level, run, run_by, solved, walk};
 
 /// Double Q-learning moves one of its two tables, so their mean moves half as far.
 fn expected(algorithm: Algorithm, old: f64, target: f64) -> f64 {
@@ -16,7 +16,7 @@ fn an_ending_is_worth_nothing_whatever_the_initial_values() {
     for &algorithm in Algorithm::ALL {
         let mut run = run_by(algorithm, r#"(map: ["SG"], learning: (alpha: 1, initial_q: 500))"#);
         walk(&mut run, "R");
-        assert_eq!(run.q().get(0, Right), expected(algorithm, 500.0, 100.0), "{algorithm:?}");
+        assert_eq!(run.q().get(0, RIGHT), expected(algorithm, 500.0, 100.0), "{algorithm:?}");
     }
 }
 
@@ -33,8 +33,8 @@ fn no_trace_outlives_its_episode() {
 fn a_cut_still_looks_at_the_next_cell() {
     for &algorithm in Algorithm::ALL {
         let mut run = run_by(algorithm, r#"(map: ["S.G"], learning: (alpha: 1, initial_q: 10, max_steps: 1))"#);
-        assert!(run.step(Some(Right)).taken.unwrap().truncated);
-        assert_near(run.q().get(0, Right), expected(algorithm, 10.0, 9.0), 1e-12);
+        assert!(run.step(Some(RIGHT)).taken.unwrap().truncated);
+        assert_near(run.q().get(0, RIGHT), expected(algorithm, 10.0, 9.0), 1e-12);
     }
 }
 
@@ -42,14 +42,14 @@ fn a_cut_still_looks_at_the_next_cell() {
 fn ties_are_broken_at_random() {
     let mut run = run(r#"(map: ["S"], learning: (epsilon: 0))"#);
     run.train(Until::steps(4000));
-    run.q().tries(0).into_iter().for_each(|tries| assert_near(tries as f64, 1000.0, 110.0));
+    run.q().tries(0).iter().for_each(|&tries| assert_near(tries as f64, 1000.0, 110.0));
 }
 
 #[test]
 fn at_gamma_one_the_best_policy_ends_though_a_free_loop_ties_with_it() {
     let solution = solved(&level(r#"(map: ["S..G"], learning: (gamma: 1))"#));
     assert_eq!((solution.best(0).len(), solution.values.start()), (4, 100.0));
-    assert_eq!([0, 1, 2].map(|state| solution.action(state)), [Right; 3]);
+    assert_eq!([0, 1, 2].map(|state| solution.action(state)), [RIGHT; 3]);
 }
 
 #[test]
@@ -63,9 +63,12 @@ fn rows_and_columns_are_not_swapped() {
 #[test]
 fn a_slip_is_reported_as_the_direction_really_taken() {
     let mut run = run(r#"(map: [".", "S", "."], slip: Sideways(1))"#);
-    let made = run.step(Some(Right)).taken.unwrap().made;
-    assert_eq!(made.choice.action, Right);
-    assert!([(Action::Up, 0), (Action::Down, 2)].contains(&(made.outcome.moved, made.outcome.next)));
+    let made = run.step(Some(RIGHT)).taken.unwrap().made;
+    assert_eq!(made.choice.action, RIGHT);
+    assert!(
+        [(Direction::Up, 0), (Direction::Down, 2)]
+            .contains(&(run.world().grid().moved(&made.outcome), made.outcome.next))
+    );
 }
 
 #[test]
@@ -86,5 +89,5 @@ fn outcomes_that_share_a_cell_keep_their_own_rewards() {
     assert_eq!(solved(&level(text)).values.q(0)[0], -6.0);
     let mut run = run_by(Algorithm::DynaQ, text);
     run.train(Until::steps(20_000));
-    assert_near(run.q().get(0, Action::Up), -6.0, 0.5);
+    assert_near(run.q().get(0, UP), -6.0, 0.5);
 }

@@ -1,11 +1,10 @@
 //! Going back and forth in time.
 
-use qgrid::grid::Action;
 use qgrid::learn::{Algorithm, Settings};
 use qgrid::run::{History, Intervention, Run, Target, Until};
 use rand::RngExt;
 
-use crate::support::{CHANCY, dice, pick, run, run_by};
+use crate::support::{CHANCY, MOVES, dice, pick, run, run_by};
 
 fn go_to(history: &mut History, run: &mut Run, target: Target) {
     history.rewind(&mut run.parts(), target);
@@ -33,7 +32,7 @@ fn any_mix_of_commands_rewound_and_replayed_gives_the_identical_state() {
                     (*states[now].parts().settings, target) = (settings, now);
                 }
                 2 | 3 => {
-                    let act = Intervention::Act(pick(rng, &Action::ALL));
+                    let act = Intervention::Act(pick(rng, &MOVES));
                     let intervention = pick(rng, &[act, act, Intervention::Restart]);
                     match intervention {
                         Intervention::Act(action) => plain.parts().step(Some(action), &mut ()),

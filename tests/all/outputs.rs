@@ -18,7 +18,7 @@ fn only_a_saved_run_replaces_a_saved_run_and_nothing_a_level_whatever_their_name
     assert_has(&folder.exits(2, "train cliff --save a --csv a").1, "two outputs");
     assert_eq!(std::fs::read(folder.path("run.csv")).unwrap(), run);
     folder.exits(0, "train maze --save run.csv");
-    assert_eq!(qgrid::run::saved::open(&folder.path("run.csv")).unwrap().1.world().cells(), 54);
+    assert_eq!(qgrid::run::saved::open(&folder.path("run.csv")).unwrap().1.world().states(), 54);
 }
 
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! A seed gives the same run in every release and on every platform.
+//! A seed gives the same run in every release.
 
 use qgrid::learn::{Algorithm, Exploration, Settings};
 use qgrid::run::{Run, Until};

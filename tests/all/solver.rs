@@ -1,11 +1,13 @@
 //! The exact solver, against closed forms, plain value iteration and sampled steps.
 
-use qgrid::grid::{Action, ActionSet};
-use qgrid::learn::{Explorer, QTable};
-use qgrid::solve::{self, Budget, Method, Planner, evenly};
+use qgrid::learn::Choice;
+use qgrid::mdp::{Action, ActionSet, Policy};
+use qgrid::solve::{self, Budget, Method, Planner};
 use qgrid::world::World;
 
-use crate::support::{assert_has, assert_near, built_in, dice, level, pick, random_level, solved, world_of};
+use crate::support::{
+    DOWN, LEFT, MOVES, RIGHT, assert_has, assert_near, built_in, dice, level, pick, random_level, solved, world_of,
+};
 
 fn backup(world: &World, gamma: f64, value: impl Fn(usize) -> f64, state: usize, action: Action) -> f64 {
     let future = |next, ends| if ends { 0.0 } else { gamma * value(next) };
@@ -13,7 +15,7 @@ fn backup(world: &World, gamma: f64, value: impl Fn(usize) -> f64, state: usize,
 }
 
 fn best_backup(world: &World, gamma: f64, value: impl Fn(usize) -> f64, state: usize) -> f64 {
-    Action::ALL.map(|action| backup(world, gamma, &value, state, action)).into_iter().fold(f64::NEG_INFINITY, f64::max)
+    MOVES.map(|action| backup(world, gamma, &value, state, action)).into_iter().fold(f64::NEG_INFINITY, f64::max)
 }
 
 #[test]
@@ -25,9 +27,15 @@ fn random_levels_obey_the_bellman_equation_and_no_policy_beats_the_best() {
         let (solution, gamma) = (solved(&level), level.settings.gamma);
         let (best, world) = (&solution.values, solution.values.world());
         let values_of = |policy: &dyn Fn(usize) -> Action| {
-            solve::evaluate(world, gamma, |s| evenly(ActionSet::only(policy(s))), &mut Budget::unlimited()).unwrap()
+            solve::evaluate(
+                world,
+                gamma,
+                &Policy::among((0..world.states()).map(policy).map(ActionSet::only)),
+                &mut Budget::unlimited(),
+            )
+            .unwrap()
         };
-        let other: Vec<Action> = (0..world.cells()).map(|_| pick(rng, &Action::ALL)).collect();
+        let other: Vec<Action> = (0..world.states()).map(|_| pick(rng, &MOVES)).collect();
         let (own, rival) = (values_of(&|state| solution.action(state)), values_of(&|state| other[state]));
         for state in world.live_states() {
             let near = |value: f64| (value - best.v(state)).abs() <= 1e-9 * (1.0 + best.v(state).abs());
@@ -44,12 +52,12 @@ fn random_levels_obey_the_bellman_equation_and_no_policy_beats_the_best() {
 
 #[test]
 fn sampled_steps_have_the_chances_that_the_solver_uses() {
-    let (rng, walker, blank) = (&mut dice(4), Explorer::epsilon_greedy(1.0), QTable::new(1, 0.0));
+    let rng = &mut dice(4);
     for _ in 0..200 {
         let world = world_of(&level(&random_level(rng)));
-        let (state, action) = (pick(rng, &world.live_states().collect::<Vec<_>>()), pick(rng, &Action::ALL));
+        let (state, action) = (pick(rng, &world.live_states().collect::<Vec<_>>()), pick(rng, &MOVES));
         let samples: Vec<_> =
-            (0..4000).map(|_| world.step(state, action, walker.choose(&blank, 0, rng).luck, rng)).collect();
+            (0..4000).map(|_| world.step(state, action, Choice::among(world.all_actions(), rng).noise, rng)).collect();
         assert_near(world.outcomes(state, action).map(|(chance, _)| chance).sum(), 1.0, 1e-12);
         for (chance, outcome) in world.outcomes(state, action) {
             assert_near(samples.iter().filter(|&&sample| sample == outcome).count() as f64 / 4000.0, chance, 0.035);
@@ -75,7 +83,7 @@ fn a_large_slippery_map_matches_plain_value_iteration() {
         let rules = format!("tiles: {{'X': {trap}}}, step_reward: -1, slip: Sideways(0.3)");
         let level = level(&format!("(map: {rows:?}, {rules}, learning: (gamma: 0.9))"));
         let (world, best) = (world_of(&level), solved(&level).values);
-        let mut values = vec![0.0; world.cells()];
+        let mut values = vec![0.0; world.states()];
         for _ in 0..260 {
             world.live_states().for_each(|state| values[state] = best_backup(&world, 0.9, |next| values[next], state));
         }
@@ -91,8 +99,7 @@ fn at_gamma_one_a_large_slippery_map_has_the_values_of_its_own_policy() {
         let rules = format!("tiles: {{'X': {trap}, 'G': (reward: 1)}}, step_reward: -1, slip: Sideways({slip})");
         let solution = solved(&level(&format!("(map: {:?}, {rules}, learning: (gamma: 1))", scattered())));
         let (best, world) = (&solution.values, solution.values.world());
-        let policy = |state| evenly(ActionSet::only(solution.action(state)));
-        let own = solve::evaluate(world, 1.0, policy, &mut Budget::unlimited()).unwrap();
+        let own = solve::evaluate(world, 1.0, &solution.policy(), &mut Budget::unlimited()).unwrap();
         for state in world.live_states() {
             let tolerance = 1e-8 * (1.0 + best.v(state).abs());
             assert_near(best.v(state), own.v(state), tolerance);
@@ -105,7 +112,8 @@ fn at_gamma_one_a_large_slippery_map_has_the_values_of_its_own_policy() {
 fn a_random_walk_down_a_long_corridor_takes_its_closed_form_time() {
     // From the closed end of n cells, a walk that moves half the time needs 2n(n + 1) steps.
     let text = format!(r#"(map: ["S{}G"], tiles: {{'G': (reward: -1)}}, step_reward: -1)"#, ".".repeat(999));
-    let values = solve::evaluate(&world_of(&level(&text)), 1.0, |_| [0.25; 4], &mut Budget::unlimited()).unwrap();
+    let world = world_of(&level(&text));
+    let values = solve::evaluate(&world, 1.0, &Policy::uniform(world.shape()), &mut Budget::unlimited()).unwrap();
     assert_near(values.start(), -2.0 * 1000.0 * 1001.0, 1e-5);
 }
 
@@ -162,7 +170,7 @@ fn both_ways_to_plan_arrive_at_the_published_value() {
     for method in [Method::ValueIteration, Method::PolicyIteration] {
         let mut planner = Planner::new(world_of(&built_in("four-by-three")), 1.0, method);
         (0..5000).for_each(|_| planner.sweep());
-        assert!(planner.progress().is_done);
+        assert!(planner.status().is_done);
         assert_near(planner.value(8), 0.705308, 1e-4);
     }
 }
@@ -182,7 +190,7 @@ fn a_goal_that_the_discount_has_all_but_erased_still_decides_the_best_action() {
     for (length, rules) in rules.map(|rules| (1000, rules)).into_iter().chain(slippery) {
         let hall = format!("S{}G", ".".repeat(length));
         let solution = solved(&level(&format!("(map: [{hall:?}], {rules}, learning: (gamma: 0.25))")));
-        let right = ActionSet::only(Action::Right);
+        let right = ActionSet::only(RIGHT);
         assert!(solution.values.world().live_states().all(|state| solution.best(state) == right), "{rules}");
     }
 }
@@ -193,21 +201,23 @@ fn on_a_large_slippery_map_the_best_actions_head_for_a_distant_goal() {
     rows[30].replace_range(..1, "S");
     rows.iter_mut().for_each(|row| row.replace_range(399.., "G"));
     let solution = solved(&level(&format!("(map: {rows:?}, step_reward: -1, slip: Sideways(0.2))")));
-    assert!(solution.values.world().live_states().all(|state| solution.best(state) == ActionSet::only(Action::Right)));
+    assert!(solution.values.world().live_states().all(|state| solution.best(state) == ActionSet::only(RIGHT)));
 }
 
 #[test]
 fn ways_of_equal_length_stay_tied_however_far_the_goal() {
     let floor = ".".repeat(500);
     let solution = solved(&level(&format!(r#"(map: ["S{floor}", "{floor}G"], step_reward: -1)"#)));
-    assert_eq!(Vec::from_iter(solution.best(0).iter()), [Action::Down, Action::Right]);
+    assert_eq!(Vec::from_iter(solution.best(0).iter()), [DOWN, RIGHT]);
 }
 
 #[test]
 fn at_gamma_one_a_policy_that_dawdles_in_a_tie_is_not_optimal() {
-    let [left, right] = [Action::Left, Action::Right].map(ActionSet::only);
+    let [left, right] = [LEFT, RIGHT].map(ActionSet::only);
     let solution = solved(&level(r#"(map: ["S.G"], learning: (gamma: 1))"#));
-    assert!(solution.is_optimal(&[right; 3]) && solution.is_optimal(&[ActionSet::ALL; 3]));
-    assert!(!solution.is_optimal(&[right, left, left]));
-    assert!(solved(&level(r#"(map: ["S.X"], learning: (gamma: 1))"#)).is_optimal(&[left; 3]));
+    assert!(
+        solution.is_optimal(&Policy::among([right; 3])) && solution.is_optimal(&Policy::among([ActionSet::all(4); 3]))
+    );
+    assert!(!solution.is_optimal(&Policy::among([right, left, left])));
+    assert!(solved(&level(r#"(map: ["S.X"], learning: (gamma: 1))"#)).is_optimal(&Policy::among([left; 3])));
 }

@@ -4,15 +4,22 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::Arc;
 
-use qgrid::grid::Action;
 use qgrid::learn::{Algorithm, Settings};
 use qgrid::level::Level;
+use qgrid::mdp::{Action, Shape};
 use qgrid::random::Generator;
 use qgrid::run::Run;
 use qgrid::solve::{self, Budget, Solution};
-use qgrid::world::World;
+use qgrid::world::{Entry, Table, World};
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
+
+/// A level's actions.
+pub const MOVES: [Action; 4] = [UP, DOWN, LEFT, RIGHT];
+pub const UP: Action = Action::new(0);
+pub const DOWN: Action = Action::new(1);
+pub const LEFT: Action = Action::new(2);
+pub const RIGHT: Action = Action::new(3);
 
 /// The tests' own copy, because users are invited to edit the shipped one.
 pub const CLASSIC: &str = r#"(
@@ -65,7 +72,7 @@ pub fn solved(level: &Level) -> Solution {
 /// Takes the actions that the letters U, D, L and R stand for.
 pub fn walk(run: &mut Run, letters: &str) {
     for letter in letters.chars() {
-        run.step(Some(Action::ALL["UDLR".find(letter).unwrap()]));
+        run.step(Some(MOVES["UDLR".find(letter).unwrap()]));
     }
 }
 
@@ -107,6 +114,27 @@ pub fn random_level(rng: &mut Generator) -> String {
         pick(rng, &["-3", "0", "0.5"]),
         pick(rng, &["-1", "0", "2"]),
     )
+}
+
+/// A table in which each action leads to up to four states at random, and ends the episode one time in five.
+pub fn random_table(rng: &mut Generator, Shape { states, actions }: Shape) -> Table {
+    let shares = |rng: &mut Generator, parts: usize| {
+        let weights: Vec<f64> = (0..parts).map(|_| rng.random_range(0.1..1.0)).collect();
+        Vec::from_iter(weights.iter().map(|weight| weight / weights.iter().sum::<f64>()))
+    };
+    let starts = shares(rng, states);
+    let mut entries = || {
+        let parts = rng.random_range(1..5);
+        let chances = shares(rng, parts).into_iter().map(|share| (0.8 * share, false)).chain([(0.2, true)]);
+        let entry = |(chance, ends)| Entry {
+            chance,
+            next: rng.random_range(0..states),
+            reward: rng.random_range(-2.0..1.0),
+            ends,
+        };
+        chances.map(entry).collect()
+    };
+    Table { outcomes: (0..states).map(|_| (0..actions).map(|_| entries()).collect()).collect(), starts }
 }
 
 /// An empty folder to run the program in.

@@ -17,6 +17,7 @@ use crate::game::simulation::state::{Environment, Hyperparameters, RunState, Sta
 use crate::game::simulation::timeline::Timeline;
 use crate::game::tabs::Tab;
 use crate::game::view::View;
+use crate::mdp::PerAction;
 use crate::platform::files::{self, Purpose};
 use crate::run::saved;
 use crate::solve::Phase;
@@ -69,7 +70,7 @@ impl Sources<'_, '_> {
             Document::Curve => tables::curve(self.timeline.furthest(&self.statistics).curve(), out),
             Document::GreedyValues => tables::grades(self.curves.grades.under(self.hyperparameters.gamma), out),
             Document::QTable(view) => self.write_action_values(view, out),
-            Document::ComparisonTable => tables::comparison(summaries()?, self.environment.cells(), out),
+            Document::ComparisonTable => tables::comparison(summaries()?, self.environment.states(), out),
             Document::ComparisonPlot(measure) => plot::write(
                 &self.level.name,
                 summaries()?,
@@ -97,10 +98,16 @@ impl Sources<'_, '_> {
             }
             Shown::Error(q, exact) => tables::action_values(world, |state| Shown::errors(q, exact, state), out),
             Shown::Plan(planner) => {
-                let has_swept = planner.progress().phase != Phase::Start;
+                let has_swept = planner.status().phase != Phase::Start;
                 tables::action_values(
                     world,
-                    |state| if has_swept { planner.backup(state).action_values } else { [0.0; 4] },
+                    |state| {
+                        if has_swept {
+                            planner.backup(state).action_values
+                        } else {
+                            PerAction::from_fn(world.actions(), |_| 0.0)
+                        }
+                    },
                     out,
                 )
             }

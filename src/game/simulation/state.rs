@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::grid::{Action, State};
 use crate::learn::{self, AnyLearner, Choice, Settings};
+use crate::mdp::{Action, State};
 use crate::random::Generator;
-use crate::run::step::Move;
+use crate::run::step::{Learned, Move};
 use crate::run::{Journal, Parts, Progress, Run};
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,7 +29,7 @@ pub struct StepInProgress {
     pub(super) is_restart: bool,
     pub(super) choice: Option<Choice>,
     pub(super) transition: Option<Move>,
-    pub(super) q_before: f64,
+    pub(super) learned: Option<Learned>,
 }
 
 /// The world that the agent acts in.

@@ -73,7 +73,7 @@ fn update_q(
 ) {
     let Some(transition) = step.transition else { return };
     let rates = learning.hyperparameters.rates(statistics.episodes());
-    step.q_before = step::learn(&mut learner.0, &transition, &mut learning.context(&mut q, &rates));
+    step.learned = Some(step::learn(&mut learner.0, transition, &mut learning.context(&mut q, &rates)));
 }
 
 /// Counts the step. If the episode is over, Monte Carlo learns from it, and the agent goes back to a start.
@@ -86,11 +86,10 @@ fn close_episode(
     mut learning: Learning,
 ) {
     let (mut position, step) = agent.into_inner();
-    let Some(transition) = step.transition else { return };
+    let Some(learned) = step.learned else { return };
     let rates = learning.hyperparameters.rates(statistics.episodes());
-    let limit = learning.hyperparameters.step_limit(environment.cells());
-    let (place, cx) = ((&mut position.0, &mut statistics.0), &mut learning.context(&mut q, &rates));
-    let taken = step::close((transition, step.q_before), &environment, limit, &mut learner.0, place, cx);
+    let mut env = step::Environment::new(&environment, &learning.hyperparameters, &mut position.0, &mut statistics.0);
+    let taken = step::close(learned, &mut env, &mut learner.0, &mut learning.context(&mut q, &rates));
     learning.latest.journal.taken = Some(taken);
 }
 

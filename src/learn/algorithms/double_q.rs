@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::About;
-use crate::learn::explore::pick;
 use crate::learn::loaded::Loaded;
-use crate::learn::{Cause, Context, Inner, Learner, Log, Next, QTable, Settings, Step, Update};
+use crate::learn::{
+    About, Cause, Context, Estimand, Internals, Learner, Log, Next, QTable, Settings, Step, Update, Updates,
+};
+use crate::mdp::Shape;
 use crate::random::{Chance, Draw};
 
 pub(super) const ABOUT: About = About {
@@ -11,8 +12,8 @@ pub(super) const ABOUT: About = About {
     flag: "double-q",
     idea: "One table picks the next cell's best action and the other values it, so luck is not taken for merit.",
     next: "Q′(s′, a*)",
-    on_policy: false,
-    uses: None,
+    estimates: Estimand::OptimalQ,
+    updates: Updates::OneAStep,
 };
 
 /// Double Q-learning (Sutton & Barto, section 6.7). The agent acts on the mean of the two tables.
@@ -29,30 +30,33 @@ impl Learner for DoubleQ {
     /// Q₁(S,A) ← Q₁(S,A) + α [R + γ Q₂(S′, argmax Q₁(S′,·)) − Q₁(S,A)], or on the toss of a coin the reverse.
     #[inline(always)]
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
-        let draw = Draw::new(cx.rng);
-        let coin = usize::from(Chance::new(0.5).fires(draw.explore()));
-        let (learning, judging) = (&self.tables[coin], &self.tables[1 - coin]);
+        let (pair @ (state, action), draw) = ((step.state, step.action), Draw::new(cx.rng));
+        let coin = usize::from(draw.for_agent().is_below(Chance::new(0.5)));
+        let (q1, q2) = (&self.tables[coin], &self.tables[1 - coin]);
 
-        let best_action = pick(learning.best(step.next), draw);
-        let next = if step.terminated { Next::END } else { Next::action(judging, step.next, best_action) };
+        let best_action = draw.pick(q1.best(step.next));
+        let next = if step.terminated { Next::END } else { Next::action(q2, step.next, best_action) };
         let td_target = step.reward + cx.rates.gamma * next.value;
-        let update = Update::towards(td_target, learning, step, next, cx.rates.alpha);
+        let update = Update::towards(td_target, q1, pair, step.reward, next, cx.rates.alpha);
 
-        let mean = (update.new + judging.get(step.state, step.action)) / 2.0;
-        self.tables[coin].set(step.state, step.action, update.new);
-        cx.q.set(step.state, step.action, mean);
+        cx.q.set(state, action, (update.new + q2.get(state, action)) / 2.0);
+        self.tables[coin].set(state, action, update.new);
         cx.log.note(&Update { cause: Cause::Table(coin), ..update }, cx.q);
     }
 
-    fn inner(&self) -> Inner<'_> {
+    fn internals(&self) -> Internals<'_> {
         let [first, second] = &self.tables;
         let summary = "two tables; the Q-table is their mean".into();
-        Inner { summary, tables: Some([first, second]), bytes: 2 * first.bytes(), ..Inner::default() }
+        Internals { summary, tables: Some([first, second]), bytes: 2 * first.bytes(), ..Internals::default() }
+    }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 }
 
 impl Loaded for DoubleQ {
-    fn is_sound(&self, states: usize) -> bool {
-        self.tables.iter().all(|table| table.is_sound(states) && table.is_finite())
+    fn is_sound(&self, shape: Shape) -> bool {
+        self.tables.iter().all(|table| table.is_sound(shape) && table.is_finite())
     }
 }

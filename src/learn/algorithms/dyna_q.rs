@@ -1,17 +1,18 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{About, QLearning, q_learning};
+use super::q_learning::{self, QLearning};
 use crate::learn::loaded::Loaded;
 use crate::learn::model::Model;
-use crate::learn::{Context, Inner, Learner, Log, QTable, Settings, Step};
+use crate::learn::{About, Context, Internals, Learner, Log, QTable, Settings, Step, Updates};
+use crate::mdp::Shape;
 use crate::words::counted;
 
 pub(super) const ABOUT: About = About {
     title: "Dyna-Q",
     flag: "dyna-q",
     idea: "Q-learning that remembers what each action did, and rehearses random ones after every step.",
-    uses: Some("planning_steps"),
+    updates: Updates::Planning,
     ..q_learning::ABOUT
 };
 
@@ -23,7 +24,7 @@ pub struct DynaQ {
 
 impl Learner for DynaQ {
     fn new(q: &QTable, _: &Settings) -> Self {
-        Self { model: Model::new(q.states()) }
+        Self { model: Model::new(q.shape()) }
     }
 
     #[inline(always)]
@@ -32,18 +33,22 @@ impl Learner for DynaQ {
         self.model.record(step);
         for _ in 0..cx.rates.planning_steps {
             let tried_pair = cx.rng.random_range(0..self.model.pairs());
-            cx.apply(&self.model.imagine(tried_pair, cx));
+            cx.apply(&self.model.planning_update(tried_pair, cx));
         }
     }
 
-    fn inner(&self) -> Inner<'_> {
+    fn internals(&self) -> Internals<'_> {
         let summary = format!("a model of {}", counted(self.model.pairs() as u64, "tried action"));
-        Inner { summary, bytes: self.model.bytes(), ..Inner::default() }
+        Internals { summary, bytes: self.model.bytes(), ..Internals::default() }
+    }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 }
 
 impl Loaded for DynaQ {
-    fn is_sound(&self, states: usize) -> bool {
-        self.model.is_sound(states)
+    fn is_sound(&self, shape: Shape) -> bool {
+        self.model.is_sound(shape)
     }
 }

@@ -1,16 +1,16 @@
 use serde::{Deserialize, Serialize};
 
-use super::About;
 use crate::learn::loaded::Loaded;
-use crate::learn::{Context, Learner, Log, Next, QTable, Settings, Step};
+use crate::learn::{About, Context, Estimand, Learner, Log, Next, QTable, Settings, Step, Updates};
+use crate::mdp::Shape;
 
 pub(super) const ABOUT: About = About {
     title: "Expected SARSA",
     flag: "expected-sarsa",
     idea: "Learns from the next cell's values, each weighted by the chance that the agent takes that action.",
     next: "Σ π(a′) Q(s′,a′)",
-    on_policy: true,
-    uses: None,
+    estimates: Estimand::ExploringQ,
+    updates: Updates::OneAStep,
 };
 
 /// Expected SARSA (Sutton & Barto, section 6.6).
@@ -29,10 +29,14 @@ impl Learner for ExpectedSarsa {
         let td_target = step.reward + cx.rates.gamma * next.value;
         cx.move_towards(td_target, step, next);
     }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
 }
 
 impl Loaded for ExpectedSarsa {
-    fn is_sound(&self, _: usize) -> bool {
+    fn is_sound(&self, _: Shape) -> bool {
         true
     }
 }

@@ -1,10 +1,15 @@
-//! The algorithms, one to a file. To add one, write its file and name it in the list below.
+//! The algorithms, one to a file. To add one, write its file and name it in [`Algorithm`] and in the list below.
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
 use super::loaded::Loaded;
-use super::{Choice, Context, Inner, Learner, Log, QTable, Settings, Step, Visitor};
-use crate::grid::State;
+use super::{
+    About, Algorithm, Choice, Context, Internals, Learner, Log, QTable, Rates, Reference, Settings, Step, Visitor,
+};
+use crate::mdp::{PerAction, Policy, Shape, State};
+use crate::random::Generator;
 
 mod double_q;
 mod dyna_q;
@@ -16,30 +21,9 @@ mod q_learning;
 mod sarsa;
 mod sarsa_lambda;
 
-/// How an algorithm presents itself.
-pub struct About {
-    /// Its name on screen.
-    pub title: &'static str,
-    /// Its name in a flag.
-    pub flag: &'static str,
-    /// Its idea, in one sentence.
-    pub idea: &'static str,
-    /// How its formula writes the estimate of the future.
-    pub next: &'static str,
-    /// Whether it learns the values of the exploring policy that it follows, and not those of the greedy one.
-    pub on_policy: bool,
-    /// The setting that only it and its like use.
-    pub uses: Option<&'static str>,
-}
-
 macro_rules! algorithms {
     ($($file:ident :: $name:ident),* $(,)?) => {
         $(pub use $file::$name;)*
-
-        /// The name of a built-in algorithm.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[allow(missing_docs)]
-        pub enum Algorithm { $($name),* }
 
         impl Algorithm {
             /// Every built-in algorithm.
@@ -65,8 +49,8 @@ macro_rules! algorithms {
         }
 
         impl Loaded for AnyLearner {
-            fn is_sound(&self, states: usize) -> bool {
-                match self { $(Self::$name(learner) => learner.is_sound(states)),* }
+            fn is_sound(&self, shape: Shape) -> bool {
+                match self { $(Self::$name(learner) => learner.is_sound(shape)),* }
             }
         }
 
@@ -80,11 +64,29 @@ macro_rules! algorithms {
             fn end_episode(&mut self, cut_at: Option<State>, cx: &mut Context<impl Log>) {
                 match self { $(Self::$name(learner) => learner.end_episode(cut_at, cx)),* }
             }
+            fn choose(&self, q: &QTable, state: State, rates: &Rates, rng: &mut Generator) -> Choice {
+                match self { $(Self::$name(learner) => learner.choose(q, state, rates, rng)),* }
+            }
+            fn behaviour(&self, q: &QTable, state: State, rates: &Rates) -> PerAction {
+                match self { $(Self::$name(learner) => learner.behaviour(q, state, rates)),* }
+            }
+            fn policy<'a>(&'a self, q: &'a QTable) -> Cow<'a, Policy> {
+                match self { $(Self::$name(learner) => learner.policy(q)),* }
+            }
+            fn state_value(&self, q: &QTable, state: State) -> f64 {
+                match self { $(Self::$name(learner) => learner.state_value(q, state)),* }
+            }
+            fn about(&self) -> &'static About {
+                match self { $(Self::$name(learner) => learner.about()),* }
+            }
+            fn reference(&self, q: &QTable, settings: &Settings) -> Reference {
+                match self { $(Self::$name(learner) => learner.reference(q, settings)),* }
+            }
             fn planned(&self) -> Option<Choice> {
                 match self { $(Self::$name(learner) => learner.planned()),* }
             }
-            fn inner(&self) -> Inner<'_> {
-                match self { $(Self::$name(learner) => learner.inner()),* }
+            fn internals(&self) -> Internals<'_> {
+                match self { $(Self::$name(learner) => learner.internals()),* }
             }
             fn specialise<V: Visitor>(&mut self, visitor: V) -> V::Output {
                 match self { $(Self::$name(learner) => visitor.visit(learner)),* }

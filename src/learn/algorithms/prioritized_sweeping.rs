@@ -1,17 +1,18 @@
 use serde::{Deserialize, Serialize};
 
-use super::{About, q_learning};
+use super::q_learning;
 use crate::learn::loaded::Loaded;
 use crate::learn::model::Model;
 use crate::learn::queue::Queue;
-use crate::learn::{Context, Inner, Learner, Log, Mark, QTable, Settings, Step};
+use crate::learn::{About, Context, Internals, Learner, Log, Mark, QTable, Settings, Step, Updates};
+use crate::mdp::Shape;
 use crate::words::counted;
 
 pub(super) const ABOUT: About = About {
     title: "Prioritized sweeping",
     flag: "prioritized-sweeping",
     idea: "Plans where the error is largest, working backwards from values that have just changed.",
-    uses: Some("planning_steps"),
+    updates: Updates::QueuedPlanning,
     ..q_learning::ABOUT
 };
 
@@ -27,8 +28,8 @@ pub struct PrioritizedSweeping {
     queue: Queue,
 }
 
-fn queue_if_wrong(queue: &mut Queue, model: &Model, pair: usize, cx: &Context<impl Log>) {
-    let update = model.imagine(pair, cx);
+fn queue_by_error(queue: &mut Queue, model: &Model, pair: usize, cx: &Context<impl Log>) {
+    let update = model.planning_update(pair, cx);
     if update.error.abs() > THRESHOLD * update.target.abs() {
         queue.raise(pair, update.error.abs());
     }
@@ -36,7 +37,7 @@ fn queue_if_wrong(queue: &mut Queue, model: &Model, pair: usize, cx: &Context<im
 
 impl Learner for PrioritizedSweeping {
     fn new(q: &QTable, _: &Settings) -> Self {
-        Self { model: Model::new(q.states()), predecessors: vec![Vec::new(); q.states()], queue: Queue::default() }
+        Self { model: Model::new(q.shape()), predecessors: vec![Vec::new(); q.states()], queue: Queue::default() }
     }
 
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
@@ -44,39 +45,43 @@ impl Learner for PrioritizedSweeping {
         if is_new_outcome && !step.terminated {
             self.predecessors[step.next].push(pair as u32);
         }
-        queue_if_wrong(&mut self.queue, &self.model, pair, cx);
+        queue_by_error(&mut self.queue, &self.model, pair, cx);
 
         // All learning goes through the queue, so without one update a step there would be none.
         for _ in 0..cx.rates.planning_steps.max(1) {
             let Some(most_urgent) = self.queue.pop() else { break };
-            let update = self.model.imagine(most_urgent, cx);
+            let update = self.model.planning_update(most_urgent, cx);
             cx.apply(&update);
             for &earlier in &self.predecessors[update.state] {
-                queue_if_wrong(&mut self.queue, &self.model, earlier as usize, cx);
+                queue_by_error(&mut self.queue, &self.model, earlier as usize, cx);
             }
         }
     }
 
-    fn inner(&self) -> Inner<'_> {
+    fn internals(&self) -> Internals<'_> {
         let mark = |(pair, strength)| {
             let (state, action) = self.model.pair(pair);
             Mark { state, action, strength }
         };
-        Inner {
+        Internals {
             summary: format!("{} in the queue", counted(self.queue.len() as u64, "update")),
-            marks: self.queue.shares().take(Inner::MAX_MARKS).map(mark).collect(),
+            marks: self.queue.shares().take(Internals::MAX_MARKS).map(mark).collect(),
             mark_means: "queued",
             tables: None,
             bytes: 3 * self.model.bytes() / 2 + size_of_val(self.predecessors.as_slice()),
         }
     }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
 }
 
 impl Loaded for PrioritizedSweeping {
-    fn is_sound(&self, states: usize) -> bool {
+    fn is_sound(&self, shape: Shape) -> bool {
         let pairs = self.model.pairs();
-        self.model.is_sound(states)
-            && self.predecessors.len() == states
+        self.model.is_sound(shape)
+            && self.predecessors.len() == shape.states
             && self.predecessors.iter().flatten().all(|&pair| (pair as usize) < pairs)
             && self.queue.fits(pairs)
     }

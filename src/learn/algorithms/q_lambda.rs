@@ -1,16 +1,16 @@
 use serde::{Deserialize, Serialize};
 
-use super::{About, QLearning, q_learning};
-use crate::grid::State;
+use super::q_learning::{self, QLearning};
 use crate::learn::loaded::Loaded;
 use crate::learn::traces::Traces;
-use crate::learn::{Context, Inner, Learner, Log, QTable, Settings, Step};
+use crate::learn::{About, Context, Internals, Learner, Log, QTable, Settings, Step, Updates};
+use crate::mdp::{Shape, State};
 
 pub(super) const ABOUT: About = About {
     title: "Watkins's Q(λ)",
     flag: "q-lambda",
     idea: "Q-learning that passes each error back along a trace, which an action that is not greedy cuts.",
-    uses: Some("lambda"),
+    updates: Updates::Traces,
     ..q_learning::ABOUT
 };
 
@@ -40,13 +40,17 @@ impl Learner for QLambda {
         self.traces.clear();
     }
 
-    fn inner(&self) -> Inner<'_> {
-        self.traces.inner()
+    fn internals(&self) -> Internals<'_> {
+        self.traces.internals()
+    }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 }
 
 impl Loaded for QLambda {
-    fn is_sound(&self, states: usize) -> bool {
-        self.traces.is_sound(states)
+    fn is_sound(&self, shape: Shape) -> bool {
+        self.traces.is_sound(shape)
     }
 }

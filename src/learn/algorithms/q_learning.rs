@@ -1,16 +1,16 @@
 use serde::{Deserialize, Serialize};
 
-use super::About;
 use crate::learn::loaded::Loaded;
-use crate::learn::{Context, Learner, Log, Next, QTable, Settings, Step, Update};
+use crate::learn::{About, Context, Estimand, Learner, Log, Next, QTable, Settings, Step, Update, Updates};
+use crate::mdp::Shape;
 
 pub(super) const ABOUT: About = About {
     title: "Q-learning",
     flag: "q-learning",
     idea: "Learns from the best action of the next cell, whatever the agent goes on to do.",
     next: "max Q(s′,·)",
-    on_policy: false,
-    uses: None,
+    estimates: Estimand::OptimalQ,
+    updates: Updates::OneAStep,
 };
 
 /// Q-learning (Sutton & Barto, section 6.5).
@@ -36,10 +36,14 @@ impl Learner for QLearning {
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
         Self::update(step, cx);
     }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
 }
 
 impl Loaded for QLearning {
-    fn is_sound(&self, _: usize) -> bool {
+    fn is_sound(&self, _: Shape) -> bool {
         true
     }
 }

@@ -1,17 +1,16 @@
 use serde::{Deserialize, Serialize};
 
-use super::About;
-use crate::grid::State;
 use crate::learn::loaded::Loaded;
-use crate::learn::{Choice, Context, Learner, Log, Next, QTable, Settings, Step, Update};
+use crate::learn::{About, Choice, Context, Estimand, Learner, Log, Next, QTable, Settings, Step, Update, Updates};
+use crate::mdp::{Shape, State};
 
 pub(super) const ABOUT: About = About {
     title: "SARSA",
     flag: "sarsa",
     idea: "Learns from the action that the agent will really take next, exploring and all.",
     next: "Q(s′,a′)",
-    on_policy: true,
-    uses: None,
+    estimates: Estimand::ExploringQ,
+    updates: Updates::OneAStep,
 };
 
 /// SARSA (Sutton & Barto, section 6.4).
@@ -57,10 +56,14 @@ impl Learner for Sarsa {
     fn planned(&self) -> Option<Choice> {
         self.next_action
     }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
 }
 
 impl Loaded for Sarsa {
-    fn is_sound(&self, states: usize) -> bool {
-        self.next_action.is_none_or(|choice| choice.is_sound(states))
+    fn is_sound(&self, shape: Shape) -> bool {
+        self.next_action.is_none_or(|choice| choice.is_sound(shape))
     }
 }

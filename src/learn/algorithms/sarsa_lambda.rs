@@ -1,16 +1,16 @@
 use serde::{Deserialize, Serialize};
 
-use super::{About, Sarsa, sarsa};
-use crate::grid::State;
+use super::sarsa::{self, Sarsa};
 use crate::learn::loaded::Loaded;
 use crate::learn::traces::Traces;
-use crate::learn::{Choice, Context, Inner, Learner, Log, QTable, Settings, Step};
+use crate::learn::{About, Choice, Context, Internals, Learner, Log, QTable, Settings, Step, Updates};
+use crate::mdp::{Shape, State};
 
 pub(super) const ABOUT: About = About {
     title: "SARSA(λ)",
     flag: "sarsa-lambda",
     idea: "SARSA that passes each error back along a fading trace of the steps that led there.",
-    uses: Some("lambda"),
+    updates: Updates::Traces,
     ..sarsa::ABOUT
 };
 
@@ -43,13 +43,17 @@ impl Learner for SarsaLambda {
         self.sarsa.planned()
     }
 
-    fn inner(&self) -> Inner<'_> {
-        self.traces.inner()
+    fn internals(&self) -> Internals<'_> {
+        self.traces.internals()
+    }
+
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 }
 
 impl Loaded for SarsaLambda {
-    fn is_sound(&self, states: usize) -> bool {
-        self.sarsa.is_sound(states) && self.traces.is_sound(states)
+    fn is_sound(&self, shape: Shape) -> bool {
+        self.sarsa.is_sound(shape) && self.traces.is_sound(shape)
     }
 }

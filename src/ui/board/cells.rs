@@ -78,7 +78,7 @@ fn add_paths(triangles: &mut Triangles, contents: &Contents) {
     // As wide as a line of text, so that it highlights numbers and does not strike them out.
     let half_width = (viewport.cell * 0.085).max(1.0);
     for (state, action) in contents.paths().into_iter().flatten() {
-        let (from, to) = (viewport.centre(state), viewport.centre(world.landing(state, action)));
+        let (from, to) = (viewport.centre(state), viewport.centre(world.row(state).intended(action).landing()));
         if from == to || !viewport.area.is_some_and(|area| area.intersects(egui::Rect::from_two_pos(from, to))) {
             continue;
         }

@@ -1,12 +1,16 @@
 //! What each cell shows in the current tab and view.
 
+use std::borrow::Cow;
+
 use bevy_egui::egui::Color32;
 
 use crate::game::shown::Shown;
 use crate::game::tabs::Tab;
-use crate::grid::{Action, ActionSet, State};
-use crate::learn::QTable;
+use crate::grid::Direction;
+use crate::layout::Grid;
+use crate::learn::{AnyLearner, Learner, QTable};
 use crate::level::{Effect, Role, Rules, Tile, WALL};
+use crate::mdp::{Action, ActionSet, Policy, State};
 use crate::solve::Solution;
 use crate::ui::scene::Scene;
 use crate::ui::screen::Screen;
@@ -20,6 +24,7 @@ pub(super) enum Numbers {
     None,
     Untried,
     One(f64),
+    /// By direction, for the four wedges of a cell.
     Four([f64; 4]),
 }
 
@@ -31,6 +36,11 @@ pub(super) struct Contents<'a> {
     pub names_tiles: bool,
     shown: Option<Shown<'a>>,
     tried: &'a QTable,
+    learner: &'a AnyLearner,
+    /// The one that was learned.
+    policy: Cow<'a, Policy>,
+    /// Says where the actions point.
+    pub grid: &'a Grid,
     /// What arrows are held against.
     judge: Option<&'a Solution>,
     survey: &'a MapSurvey,
@@ -49,6 +59,9 @@ impl<'a> Contents<'a> {
             names_tiles: scene.tab == Tab::Edit,
             shown: scene.shown,
             tried: scene.q,
+            learner: scene.learner,
+            policy: scene.learner.policy(scene.q),
+            grid: world.unwrap_or(scene.world).grid(),
             judge: scene.reference,
             survey: scene.survey,
             largest: screen.largest,
@@ -84,14 +97,24 @@ impl<'a> Contents<'a> {
             {
                 Numbers::Untried
             }
-            Shown::Learned(q) | Shown::Half(q) => Numbers::Four(q.values(state)),
-            Shown::Values(q) => Numbers::One(q.max(state)),
-            Shown::Visits(q) => Numbers::Four(q.tries(state).map(|tries| tries as f64)),
-            Shown::Exact(solution) => Numbers::Four(solution.values.q(state)),
+            Shown::Learned(q) | Shown::Half(q) => self.four(q.values(state)),
+            Shown::Values(q) => Numbers::One(self.learner.state_value(q, state)),
+            Shown::Visits(q) => Numbers::Four(self.by_direction(q.tries(state)).map(|tries| tries as f64)),
+            Shown::Exact(solution) => self.four(&solution.values.q(state)),
             Shown::Draft(solution) => Numbers::One(solution.values.v(state)),
-            Shown::Error(q, solution) => Numbers::Four(Shown::errors(q, solution, state)),
+            Shown::Error(q, solution) => self.four(&Shown::errors(q, solution, state)),
             Shown::Plan(planner) => Numbers::One(planner.value(state)),
         }
+    }
+
+    #[inline]
+    pub fn by_direction<T: Copy>(&self, by_action: &[T]) -> [T; 4] {
+        Direction::ALL.map(|direction| by_action[self.grid.action(direction).index()])
+    }
+
+    #[inline]
+    fn four(&self, by_action: &[f64]) -> Numbers {
+        Numbers::Four(self.by_direction(by_action))
     }
 
     /// The one number that stands for a cell too small for four: the largest, or the largest error either way.
@@ -101,18 +124,19 @@ impl<'a> Contents<'a> {
         values.into_iter().fold(values[0], |a, b| if size(b) > size(a) { b } else { a })
     }
 
-    /// A cell's best actions, and those of them that are not optimal. Where four tie only because nothing is known yet, none is shown.
+    /// A cell's best actions, and those of them that are not optimal. Where all tie only because nothing is known yet, none is shown.
     pub fn arrows(&self, state: State) -> (ActionSet, ActionSet) {
         let (best, is_known) =
             match self.shown.filter(|_| !matches!(self.numbers(state), Numbers::None | Numbers::Untried)) {
                 None => (ActionSet::NONE, false),
-                Some(Shown::Learned(q) | Shown::Half(q) | Shown::Values(q) | Shown::Visits(q) | Shown::Error(q, _)) => {
-                    (q.best(state), false)
+                Some(Shown::Half(q)) => (q.best(state), false),
+                Some(Shown::Learned(_) | Shown::Values(_) | Shown::Visits(_) | Shown::Error(..)) => {
+                    (self.policy.actions(state), false)
                 }
                 Some(Shown::Exact(solution) | Shown::Draft(solution)) => (solution.best(state), true),
-                Some(Shown::Plan(planner)) => (planner.policy(state), planner.progress().is_done),
+                Some(Shown::Plan(planner)) => (planner.policy(state), planner.status().is_done),
             };
-        let best = if best == ActionSet::ALL && !is_known { ActionSet::NONE } else { best };
+        let best = if best.len() == self.tried.actions() && !is_known { ActionSet::NONE } else { best };
         (best, self.judge.map_or(ActionSet::NONE, |judge| best.without(judge.best(state))))
     }
 
@@ -126,7 +150,7 @@ impl<'a> Contents<'a> {
                 .0
                 .iter()
                 .next()
-                .or(world.link(state, Action::Up).ignores_action().then_some(Action::Up)),
+                .or(Some(Action::new(0)).filter(|&any| world.row(state).intended(any).link.ignores_action())),
         };
         world.starts().map(|start| world.path(start, |state| world.is_live(state).then(|| policy(state))?)).collect()
     }

@@ -5,9 +5,10 @@ use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Stro
 use super::contents::{Contents, Numbers};
 use crate::game::tabs::Tab;
 use crate::game::view::View;
-use crate::grid::{Action, ActionSet, State};
+use crate::grid::Direction;
 use crate::learn::{Basis, Cause};
 use crate::level::{Effect, Tile};
+use crate::mdp::{ActionSet, State};
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 use crate::words::{label, number, printable};
@@ -33,8 +34,7 @@ impl Spotlight {
             return Self::default();
         }
         let others = scene.journal.updates.iter().map(|update| (update.state, update.action.index())).collect();
-        let paid =
-            scene.last_move().map(|made| (scene.world.landing(made.state, made.outcome.moved), made.outcome.reward));
+        let paid = scene.last_move().map(|made| (made.outcome.landing, made.outcome.reward));
         let Some((_, update)) = scene.explained() else { return Self { reward: paid, ..Self::default() } };
         // A term from one of two tables is lit only where that table is on show.
         let shows =
@@ -43,7 +43,7 @@ impl Spotlight {
         let next = match update.next.basis {
             Basis::Best(state, actions) => Some((state, actions)),
             Basis::Action(state, action) => Some((state, ActionSet::only(action))),
-            Basis::Expected(state) => Some((state, ActionSet::ALL)),
+            Basis::Expected(state) => Some((state, scene.world.all_actions())),
             Basis::Ended | Basis::Return | Basis::Model => None,
         };
         let mut terms =
@@ -95,7 +95,7 @@ pub(super) fn paint(painter: &Painter, contents: &Contents, cx: &Cx) {
                 rect.center_top() + vec2(0.0, viewport.cell * 0.21),
                 fitted(value, contents.is_counts(), size, viewport.cell * 0.8),
             );
-            match spotlight.hue(state, ActionSet::ALL) {
+            match spotlight.hue(state, cx.scene.world.all_actions()) {
                 Some(hue) => plate(painter, at, Align2::CENTER_CENTER, text, size, (hue, 2.0)),
                 None => write(painter, at, Align2::CENTER_CENTER, text, FontId::proportional(size), theme::INK),
             }
@@ -108,7 +108,14 @@ pub(super) fn paint(painter: &Painter, contents: &Contents, cx: &Cx) {
             Numbers::Untried
                 if is_lit && viewport.cell >= SMALLEST_CELL_WITH_FOUR && cx.scene.viewing.view != View::Values =>
             {
-                paint_four(painter, contents, &spotlight, (state, rect), cx.scene.q.values(state), size);
+                paint_four(
+                    painter,
+                    contents,
+                    &spotlight,
+                    (state, rect),
+                    contents.by_direction(cx.scene.q.values(state)),
+                    size,
+                );
             }
             Numbers::Four(values) => one(contents.gist(values)),
             Numbers::One(value) => one(value),
@@ -133,13 +140,13 @@ fn paint_four(
     let (best, _) = contents.arrows(state);
     let inner = rect.shrink2(vec2(rect.width() * 0.02 + 2.0, rect.width() * 0.02 + 2.0)).translate(Vec2::splat(0.5));
     let anchors = [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::LEFT_CENTER, Align2::RIGHT_CENTER];
-    for action in Action::ALL {
-        let anchor = anchors[action.index()];
-        let width = rect.width() * if action.index() < 2 { 0.6 } else { 0.375 };
+    for direction in Direction::ALL {
+        let (action, anchor) = (contents.grid.action(direction), anchors[direction.index()]);
+        let width = rect.width() * if direction.index() < 2 { 0.6 } else { 0.375 };
         let (at, text) =
-            (anchor.pos_in_rect(&inner), fitted(values[action.index()], contents.is_counts(), size, width));
+            (anchor.pos_in_rect(&inner), fitted(values[direction.index()], contents.is_counts(), size, width));
         // In a small cell a plate at the side moves out to the edge, to keep clear of the agent.
-        let is_tight = action.index() >= 2 && rect.width() < 90.0;
+        let is_tight = direction.index() >= 2 && rect.width() < 90.0;
         let is_other = || spotlight.others.contains(&(state, action.index()));
         match spotlight.hue(state, ActionSet::only(action)) {
             Some(hue) if is_tight => {

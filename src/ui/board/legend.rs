@@ -4,7 +4,7 @@ use bevy_egui::egui::{Color32, FontId, Label, Rect, RichText, Sense, TextFormat,
 
 use crate::game::tabs::Tab;
 use crate::game::view::View;
-use crate::learn::{Algorithm, Learner};
+use crate::learn::{Learner, Updates};
 use crate::level::{Effect, Role, Tile};
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
@@ -25,12 +25,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         (has(|tile, _| matches!(tile.effect, Some(Effect::Teleport(_)))), "⇢", Hue::Value.on(ui), "teleport"),
         (is_learning, "■", theme::LINE, "untried"),
         (survey.has_cells_out_of_reach || scene.tab == Tab::Edit, "╱", text, "out of reach"),
-        (
-            is_learning && (scene.settings.effort() > 1 || scene.settings.algorithm == Algorithm::MonteCarlo),
-            "▢",
-            Hue::Note.on(ui),
-            "also updated",
-        ),
+        (is_learning && scene.learner.about().updates != Updates::OneAStep, "▢", Hue::Note.on(ui), "also updated"),
         (true, "→", text, "best action"),
         (scene.tab != Tab::Edit, "×", Hue::Wrong.on(ui), "not optimal"),
         (scene.world.starts().len() <= 4, "━", Color32::from_rgb(235, 190, 40), "greedy path"),
@@ -39,8 +34,8 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().interact_size.y = 14.0;
         colour_scale(ui, cx.screen.largest, is_learning && cx.scene.viewing.view == View::Visits);
-        let inner = scene.learner.inner();
-        let marks = (is_learning && !inner.mark_means.is_empty(), "•", Hue::Note.on(ui), inner.mark_means);
+        let internals = scene.learner.internals();
+        let marks = (is_learning && !internals.mark_means.is_empty(), "•", Hue::Note.on(ui), internals.mark_means);
         for (_, sign, colour, meaning) in entries.into_iter().chain([marks]).filter(|entry| entry.0) {
             ui.add_space(7.0);
             let mut entry = LayoutJob::single_section(sign.into(), TextFormat::simple(theme::bold(13.0), colour));

@@ -65,12 +65,12 @@ fn paint(response: &Response, cx: &mut Cx) {
         (Brush::Paint(symbol), cells) => (cells.map(|(from, to)| Edit::Paint(from, to, symbol)), here),
         (Brush::Move, cells) => (cells.filter(|_| is_released).map(|(from, to)| Edit::Move(from, to)), earlier),
     };
-    let is_news =
+    let has_moved =
         response.ctx.data(|data| data.get_temp(response.id)) != Some(here) || cx.scene.viewing.brush == Brush::Move;
     response.ctx.data_mut(|data| data.insert_temp(response.id, remembered));
     if is_released {
         response.ctx.data_mut(|data| data.remove::<Option<Cell>>(response.id));
     }
-    cx.outbox.extend(edit.filter(|_| is_news).map(|edit| Command::Edit(EditCommand::Make(edit))));
+    cx.outbox.extend(edit.filter(|_| has_moved).map(|edit| Command::Edit(EditCommand::Make(edit))));
     cx.ends_gesture |= is_released;
 }

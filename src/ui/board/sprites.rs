@@ -177,7 +177,7 @@ pub(super) fn draw_agent(
     let is_first = scene.journal.taken.is_some_and(|taken| taken.step == 1 && taken.episode > 1) && step.1 == 0;
     let share = if is_first { (elapsed - 0.4) / 0.6 } else { elapsed }.max(0.0);
     let gliding = scene.last_move().filter(|_| share < 1.0).map(|made| {
-        let landing = scene.world.landing(made.state, made.outcome.moved);
+        let landing = made.outcome.landing;
         viewport.centre(made.state).lerp(viewport.centre(landing), share * share * (3.0 - 2.0 * share))
     });
     let is_shown = viewport.area.is_some() && scene.tab == Tab::Learn;

@@ -4,8 +4,8 @@ use bevy_egui::egui::{Align2, Grid, RichText, Ui};
 
 use super::charts::{self, Chart, Sample, Series};
 use super::{stops, terms};
-use crate::grid::{Action, State};
 use crate::level::Role;
+use crate::mdp::{Action, State};
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme;
@@ -29,34 +29,38 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 fn history(ui: &mut Ui, scene: &Scene, state: State) {
     let (samples, (first, last)) = (&scene.selection.values, scene.timeline.history().span());
     let exact = scene.solution().map(|solution| solution.values.q(state));
-    let range = charts::range_of(samples.iter().flat_map(|sample| sample.1).chain(exact.into_iter().flatten()));
-    let colours = Action::ALL.map(|action| theme::series(action.index(), ui));
+    let range =
+        charts::range_of(samples.iter().map(|sample| &sample.1).chain(&exact).flat_map(|row| row.iter().copied()));
+    let (grid, actions) = (scene.world.grid(), scene.world.all_actions());
+    let colours: Vec<_> = actions.iter().map(|action| theme::series(action.index(), ui)).collect();
     ui.horizontal_wrapped(|ui| {
-        for action in Action::ALL {
+        for action in actions.iter() {
             ui.colored_label(colours[action.index()], "━");
-            ui.label(action.name());
+            ui.label(grid.name(action));
         }
         ui.weak("by step; dashed: Q*").on_hover_text(terms::Q_STAR);
     });
-    let series = Action::ALL.map(|action| {
+    let series = actions.iter().map(|action| {
         let samples = samples.iter().map(|(moment, values)| Sample::at(*moment, values[action.index()]));
-        Series::new(action.name(), samples.collect(), colours[action.index()])
+        Series::new(grid.name(action), samples.collect(), colours[action.index()])
     });
-    let reference = |action: Action| Some((format!("Q* of {action}"), exact?[action.index()], colours[action.index()]));
+    let reference = |action: Action| {
+        Some((format!("Q* of {}", grid.name(action)), exact?[action.index()], colours[action.index()]))
+    };
     let chart = Chart {
-        references: Action::ALL.into_iter().filter_map(reference).collect(),
+        references: actions.iter().filter_map(reference).collect(),
         now: scene.timeline.is_in_past().then(|| scene.progress.moment()),
-        ..Chart::new("step", first..=last, range, 190.0, series.into())
+        ..Chart::new("step", first..=last, range, 190.0, series.collect())
     };
     let shown = chart.show(ui, "cell");
     // Each line ends in its arrow, so that colour is not all that tells them apart.
-    for (action, value) in Action::ALL.into_iter().zip(samples.last().into_iter().flat_map(|sample| sample.1)) {
+    for (action, value) in actions.iter().zip(samples.last().into_iter().flat_map(|sample| sample.1.iter().copied())) {
         let frame = shown.transform.frame();
         let at = [frame.right() - 8.0 - 12.0 * action.index() as f32, shown.transform.position_from_point_y(value)];
         ui.painter_at(*frame).text(
             at.into(),
             Align2::CENTER_BOTTOM,
-            action.arrow(),
+            grid.arrow(action),
             theme::bold(14.0),
             ui.visuals().text_color(),
         );
@@ -64,9 +68,10 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
 }
 
 pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
-    let (world, cell) = (scene.world, scene.world.cell(state));
+    let (world, cell) = (scene.world, scene.world.grid().cell(state));
+    let (grid, actions) = (world.grid(), world.all_actions());
     if !world.is_live(state) {
-        ui.label(match world.role(state) {
+        ui.label(match grid.role(state) {
             Role::Wall => format!("{cell} is a wall."),
             Role::Goal => format!("{cell} is a goal. No step is taken from it, so it has no values."),
             Role::Trap => format!("{cell} is a trap. No step is taken from it, so it has no values."),
@@ -83,7 +88,7 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
             ui.weak(name);
         }
         ui.end_row();
-        for action in Action::ALL {
+        for action in actions.iter() {
             let figure = |ui: &mut Ui, value: f64, is_best: bool| {
                 ui.label(if is_best {
                     RichText::new(number(value)).font(theme::bold(14.0))
@@ -91,7 +96,7 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
                     RichText::new(number(value))
                 });
             };
-            ui.label(action.name());
+            ui.label(grid.name(action));
             figure(ui, scene.q.get(state, action), scene.q.best(state).contains(action));
             for solution in scene.solution().into_iter().chain(soft) {
                 figure(ui, solution.values.q(state)[action.index()], solution.best(state).contains(action));
@@ -104,15 +109,15 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
         }
     });
     Grid::new("outcomes").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
-        for action in Action::ALL {
+        for action in actions.iter() {
             const MOST: usize = 4;
             let describe = |(chance, outcome): (f64, Outcome)| {
                 let ends = if outcome.link.ends() { ", ends" } else { "" };
-                format!("{} to {}, pays {}{ends}", percent(chance), world.cell(outcome.next), number(outcome.reward))
+                format!("{} to {}, pays {}{ends}", percent(chance), grid.cell(outcome.next), number(outcome.reward))
             };
             let mut lines: Vec<String> = world.outcomes(state, action).take(MOST + 1).map(describe).collect();
             lines.iter_mut().skip(MOST).for_each(|line| *line = "and more".into());
-            ui.label(action.name());
+            ui.label(grid.name(action));
             ui.label(RichText::new(lines.join("\n")).small());
             ui.end_row();
         }

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let in_force = *cx.scene.settings;
     let is_wanted = |field: &Field| {
         let matters = |&algorithm: &Algorithm| field.matters(&Settings { algorithm, ..in_force });
-        field.name != "algorithm" && Some(field.name) != varied && before.algorithms.iter().any(matters)
+        field != Field::ALGORITHM && Some(field.name) != varied && before.algorithms.iter().any(matters)
     };
     settings::grid(ui, cx, is_wanted);
     ui.weak("The run under Learn has the same settings, and changes with them.");
@@ -57,17 +57,15 @@ fn vary(ui: &mut Ui, design: &mut Design) {
             .selected_text(chosen.map_or("nothing", |field| field.label))
             .show_ui(ui, |ui| {
                 ui.selectable_value(&mut design.varied, None, "nothing");
-                for field in Field::ALL.iter().filter(|field| !["algorithm", "episodes", "seed"].contains(&field.name))
+                for field in
+                    Field::ALL.iter().filter(|field| ![Field::ALGORITHM, Field::EPISODES, Field::SEED].contains(field))
                 {
-                    if ui
-                        .selectable_label(chosen.is_some_and(|chosen| chosen.name == field.name), field.label)
-                        .clicked()
-                    {
+                    if ui.selectable_label(chosen == Some(field), field.label).clicked() {
                         let example = match field.kind {
                             Kind::Name(names) => names.iter().map(|name| name.1).collect::<Vec<_>>().join(", "),
                             Kind::Count(0, _) => "0, 5, 50".into(),
                             Kind::Count(..) => "20, 200".into(),
-                            Kind::Real(..) if field.name.ends_with("_decay") => "0.99, 1".into(),
+                            Kind::Real(..) if field.is_decay() => "0.99, 1".into(),
                             Kind::Real(..) => "0.1, 0.5".into(),
                         };
                         design.varied = Some((field.name.into(), example));

@@ -8,7 +8,7 @@ use crate::game::Command;
 use crate::game::documents::requests::FileCommand;
 use crate::game::editor::EditCommand;
 use crate::game::view::{Brush, ViewCommand};
-use crate::grid::Action;
+use crate::grid::Direction;
 use crate::learn::{Kind, Overrides};
 use crate::level::{Edit, Effect, Level, MAX_SIDE, Rules, Slip, Tile, Trigger, Wind};
 use crate::ui::context::Cx;
@@ -166,8 +166,8 @@ fn tile_properties(ui: &mut Ui, mut tile: Tile, rules: &Rules, symbol: char) -> 
         ui.horizontal(|ui| {
             let (mut way, strength) = tile.wind.map(Wind::push).unzip();
             let mut strength = strength.unwrap_or(1);
-            choose(ui, "wind", &mut way, [None].into_iter().chain(Action::ALL.map(Some)), |way| {
-                way.map_or("none", Action::name).into()
+            choose(ui, "wind", &mut way, [None].into_iter().chain(Direction::ALL.map(Some)), |way| {
+                way.map_or("none", Direction::name).into()
             });
             if way.is_some() {
                 let field = NumberField::new("Wind", Kind::Count(0, u32::MAX.into())).dragged_at(0.05);

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Button, FontId, Frame, RichText, ScrollArea, TextFormat, U
 use crate::game::Command;
 use crate::game::playback::Transport;
 use crate::game::view::ViewCommand;
-use crate::grid::Action;
+use crate::grid::Direction;
 use crate::learn::{Basis, Cause, Learner, Reason, Update};
 use crate::level::{Effect, Role};
 use crate::run::Taken;
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.heading("This step");
         ui.add_space(8.0);
-        Action::ALL.into_iter().for_each(|action| cx.button(ui, Command::Transport(Transport::Act(action))));
+        Direction::ALL.into_iter().for_each(|way| cx.button(ui, Command::Transport(Transport::Act(way))));
         ui.add_space(8.0);
         let button = Button::new(Binding::of(&Command::ShowLearned).button).selected(scene.demo.is_playing());
         cx.custom_button(ui, button, Command::ShowLearned);
@@ -40,26 +40,30 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     match scene.explained() {
         Some((_, update)) => explain_update(ui, &scene, update),
         None if scene.journal.taken.is_some() => {
-            drop(ui.label(format!("No value changed. {}", scene.settings.algorithm.about().idea)))
+            drop(ui.label(format!("No value changed. {}", scene.learner.about().idea)))
         }
         None => {}
     }
     if scene.journal.taken.is_some_and(|taken| taken.truncated) {
         ui.label("The step limit cut the episode here. A cut is no ending, so the next cell's value still counts.");
     }
-    let summary = scene.learner.inner().summary;
+    let summary = scene.learner.internals().summary;
     if !summary.is_empty() {
         ui.weak(format!("It holds {summary}."));
     }
     if let Some(planned) = scene.learner.planned() {
-        ui.weak(format!("It has chosen its next action already: {}. An arrow key replaces that.", planned.action));
+        ui.weak(format!(
+            "It has chosen its next action already: {}. An arrow key replaces that.",
+            scene.world.grid().name(planned.action)
+        ));
     }
     list_updates(ui, cx);
 }
 
 fn why(scene: &Scene, taken: &Taken) -> String {
     let Move { state, choice, .. } = taken.made;
-    let (cell, action, explorer) = (scene.world.cell(state), choice.action, taken.rates.explorer);
+    let grid = scene.world.grid();
+    let (cell, action, explorer) = (grid.cell(state), grid.name(choice.action), taken.rates.explorer);
     match choice.reason {
         Reason::Greedy if choice.best.len() == 1 => format!("At {cell} it chose {action}, its best action."),
         Reason::Greedy => format!(
@@ -70,38 +74,40 @@ fn why(scene: &Scene, taken: &Taken) -> String {
             format!("At {cell} it explored (ε {}) and drew {action} at random.", number(explorer.epsilon()))
         }
         Reason::Softmax if choice.explored() => {
-            format!("At {cell} softmax drew {action}, though {} looked best.", choice.best)
+            format!("At {cell} softmax drew {action}, though {} looked best.", grid.names(choice.best))
         }
         Reason::Softmax => format!("At {cell} softmax drew {action}, a best action."),
-        Reason::Yours(Some(planned)) if planned != action => {
-            format!("At {cell} you chose {action}, which replaced its pending action, {planned}.")
+        Reason::OwnPolicy => format!("At {cell} it drew {action} from its own policy."),
+        Reason::Yours(Some(planned)) if planned != choice.action => {
+            format!("At {cell} you chose {action}, which replaced its pending action, {}.", grid.name(planned))
         }
         Reason::Yours(_) => format!("At {cell} you chose {action}."),
     }
 }
 
 fn what_happened(scene: &Scene, &Move { state, choice, outcome }: &Move) -> String {
-    let (world, landing) = (scene.world, scene.world.landing(state, outcome.moved));
-    let slip = if outcome.moved == choice.action { String::new() } else { format!(" slipped {},", outcome.moved) };
-    let wind = world
+    let (grid, landing) = (scene.world.grid(), outcome.landing);
+    let moved = grid.moved(&outcome);
+    let slip = if moved == grid.direction(choice.action) { String::new() } else { format!(" slipped {moved},") };
+    let wind = grid
         .rules()
         .wind_at(state)
         .map_or(String::new(), |(way, strength)| format!(" was pushed {way} by a wind of {strength},"));
     let went = match () {
         () if outcome.link.ignores_action() => "Whatever the action, this tile acted".into(),
         () if landing == state => format!("It{slip}{wind} stayed where it was"),
-        () => format!("It{slip}{wind} came to {}", world.cell(landing)),
+        () => format!("It{slip}{wind} came to {}", grid.cell(landing)),
     };
     let acted = landing != state || outcome.link.ignores_action();
-    let effect = match world.rules().tiles.get(&world.rules().map[landing]).and_then(|tile| tile.effect) {
+    let effect = match grid.rules().tiles.get(&grid.symbol(landing)).and_then(|tile| tile.effect) {
         _ if outcome.link.ends() => {
-            format!(", ended on {}", if world.role(landing) == Role::Goal { "a goal" } else { "a trap" })
+            format!(", ended on {}", if grid.role(landing) == Role::Goal { "a goal" } else { "a trap" })
         }
         Some(Effect::Restart) if acted && outcome.next != landing => {
-            format!(", was sent back to {}", world.cell(outcome.next))
+            format!(", was sent back to {}", grid.cell(outcome.next))
         }
         Some(Effect::Teleport(_)) if acted && outcome.next != landing => {
-            format!(", was teleported to {}", world.cell(outcome.next))
+            format!(", was teleported to {}", grid.cell(outcome.next))
         }
         _ => String::new(),
     };
@@ -137,7 +143,7 @@ fn explain_update(ui: &mut Ui, scene: &Scene, update: &Update) {
     let (own, other) = match update.cause {
         Cause::Table(0) => ("Q₁(s,a)", "Q₂(s′,a*)"),
         Cause::Table(_) => ("Q₂(s,a)", "Q₁(s′,a*)"),
-        _ => ("Q(s,a)", scene.settings.algorithm.about().next),
+        _ => ("Q(s,a)", scene.learner.about().next),
     };
     let occasion = match update.cause {
         Cause::Step | Cause::Table(_) => "",
@@ -151,7 +157,10 @@ fn explain_update(ui: &mut Ui, scene: &Scene, update: &Update) {
         coloured(
             ui,
             &[
-                (&format!("{} at {}", update.action, scene.world.cell(update.state)), value),
+                (
+                    &format!("{} at {}", scene.world.grid().name(update.action), scene.world.grid().cell(update.state)),
+                    value,
+                ),
                 (occasion, None),
                 (&format!(": from {old} to {new}"), None),
             ],
@@ -225,14 +234,20 @@ fn explain_update(ui: &mut Ui, scene: &Scene, update: &Update) {
             ],
         );
     });
-    let cell = |state| scene.world.cell(state);
+    let (cell, name) = (|state| scene.world.grid().cell(state), |action| scene.world.grid().name(action));
     let source = match update.next.basis {
         Basis::Ended => "is 0: the episode ended, so nothing more will be paid.".into(),
         Basis::Best(state, _) => format!("is the largest value at {}.", cell(state)),
         Basis::Action(state, action) if matches!(update.cause, Cause::Table(_)) => {
-            format!("is the other table's value of {action} at {}, the action that this table rates best.", cell(state))
+            format!(
+                "is the other table's value of {} at {}, the action that this table rates best.",
+                name(action),
+                cell(state)
+            )
         }
-        Basis::Action(state, action) => format!("is the value of {action} at {}, chosen to come next.", cell(state)),
+        Basis::Action(state, action) => {
+            format!("is the value of {} at {}, chosen to come next.", name(action), cell(state))
+        }
         Basis::Expected(state) => format!("is the values at {}, weighted by how often each is chosen.", cell(state)),
         Basis::Return => "is the discounted sum of the rewards that really followed.".into(),
         Basis::Model => "and the reward are means over the outcomes seen so far.".into(),
@@ -261,8 +276,8 @@ fn list_updates(ui: &mut Ui, cx: &mut Cx) {
             for (index, update) in rows.clone().zip(&updates[rows]) {
                 let text = format!(
                     "{} at {}: {} → {}",
-                    update.action,
-                    scene.world.cell(update.state),
+                    scene.world.grid().name(update.action),
+                    scene.world.grid().cell(update.state),
                     number(update.old),
                     number(update.new)
                 );

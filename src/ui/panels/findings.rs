@@ -41,7 +41,7 @@ pub(super) fn list<'a>(ui: &mut Ui, cx: &mut Cx, findings: impl Iterator<Item = 
             }
         });
         if index == 0 || card.response.contains_pointer() {
-            cx.screen.pointed_at = finding.cells.iter().copied().take(2000).collect();
+            cx.screen.pointed_at = finding.states.iter().copied().take(2000).collect();
         }
     }
 }

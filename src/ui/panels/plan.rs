@@ -5,7 +5,8 @@ use bevy_egui::egui::{Frame, Ui};
 use super::explain::{coloured, operand};
 use super::settings;
 use crate::game::Command;
-use crate::grid::{Action, State};
+use crate::learn::Field;
+use crate::mdp::State;
 use crate::solve::{Method, Phase, Planner};
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
@@ -25,33 +26,35 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     ui.separator();
     ui.label("Planning knows the rules, so it needs no agent. Each sweep works out every cell's value from the sweep before. N makes a sweep, and B takes one back.");
-    settings::grid(ui, cx, |field| field.name == "gamma");
+    settings::grid(ui, cx, |field| field == Field::GAMMA);
     ui.weak("Every tab has the same γ, and changes with it.");
-    let Some(planner) = scene.planning.planner.as_ref().filter(|it| it.task().0.size() == scene.world.size()) else {
+    let Some(planner) =
+        scene.planning.planner.as_ref().filter(|it| it.task().0.grid().size() == scene.world.grid().size())
+    else {
         return;
     };
-    let progress = planner.progress();
+    let status = planner.status();
     ui.separator();
-    ui.heading(format!("Sweep {}", count(progress.sweeps)));
-    ui.label(match progress.phase {
+    ui.heading(format!("Sweep {}", count(status.sweeps)));
+    ui.label(match status.phase {
         Phase::Start => "Every value is 0, and the policy is random.".into(),
-        Phase::Maximise => format!("The largest change was {}.", number(progress.largest_change)),
+        Phase::Maximise => format!("The largest change was {}.", number(status.largest_change)),
         Phase::Evaluate => format!(
             "Evaluating policy {}. The largest change was {}.",
-            progress.improvements + 1,
-            number(progress.largest_change)
+            status.improvements + 1,
+            number(status.largest_change)
         ),
-        Phase::Improve if progress.policy_changes == 0 => "No action is better than the policy's own.".into(),
-        Phase::Improve => format!("Improved the policy in {}.", counted(progress.policy_changes, "cell")),
+        Phase::Improve if status.policy_changes == 0 => "No action is better than the policy's own.".into(),
+        Phase::Improve => format!("Improved the policy in {}.", counted(status.policy_changes, "cell")),
     });
-    if progress.is_done {
+    if status.is_done {
         ui.colored_label(Hue::Reward.on(ui), "Done: another sweep would change nothing that matters.");
     } else if planner.has_evaluated() {
         ui.label("The evaluation is over, so the next sweep improves the policy.");
     }
     let start = scene.world.starts().next().unwrap_or_default();
     let state = scene.selection.state.filter(|&state| scene.world.is_live(state)).unwrap_or(start);
-    if progress.phase != Phase::Start {
+    if status.phase != Phase::Start {
         ui.separator();
         backup(ui, &scene, planner, state);
         cx.screen.pointed_at = vec![state];
@@ -62,16 +65,16 @@ fn backup(ui: &mut Ui, scene: &Scene, planner: &Planner, state: State) {
     let (backup, gamma, world) = (planner.backup(state), number(planner.task().1), scene.world);
     let (value, reward, next) = (Some(Hue::Value), Some(Hue::Reward), Some(Hue::Next));
     ui.horizontal(|ui| {
-        ui.heading(format!("The backup of {}", world.cell(state)));
+        ui.heading(format!("The backup of {}", world.grid().cell(state)));
         ui.weak("click another cell");
     });
     Frame::group(ui.style()).fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
         ui.set_width(ui.available_width());
         coloured(ui, &[("Q(s,a) = Σ p [", None), ("r", reward), (" + γ ", None), ("V(s′)", next), ("]", None)]);
-        for action in Action::ALL {
+        for action in world.all_actions().iter() {
             const MOST: usize = 4;
             let mut pieces = vec![
-                (format!("{action}: "), None),
+                (format!("{}: ", world.grid().name(action)), None),
                 (number(backup.action_values[action.index()]), value),
                 (" = ".into(), None),
             ];
@@ -93,12 +96,18 @@ fn backup(ui: &mut Ui, scene: &Scene, planner: &Planner, state: State) {
         }
     });
     let change = format!("from {} to {}", number(backup.old), number(backup.new));
-    match planner.progress().phase {
+    match planner.status().phase {
         Phase::Maximise => coloured(ui, &[("V(s) takes the largest of these: ", None), (&change, value), (".", None)]),
         Phase::Evaluate => coloured(
             ui,
             &[
-                (&format!("V(s) takes their mean over the policy's actions ({}): ", planner.policy(state)), None),
+                (
+                    &format!(
+                        "V(s) takes their mean over the policy's actions ({}): ",
+                        world.grid().names(planner.policy(state))
+                    ),
+                    None,
+                ),
                 (&change, value),
                 (".", None),
             ],
@@ -107,7 +116,7 @@ fn backup(ui: &mut Ui, scene: &Scene, planner: &Planner, state: State) {
             ui,
             &[
                 ("The policy takes the largest of these: ", None),
-                (&planner.policy(state).to_string(), value),
+                (&world.grid().names(planner.policy(state)), value),
                 (".", None),
             ],
         ),

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::game::Command;
-use crate::grid::{Action, State};
+use crate::mdp::State;
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 use crate::words::number;
@@ -13,18 +13,20 @@ const ROW: f32 = 20.0;
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
     let states = &scene.survey.live_states;
+    let (grid, actions) = (scene.world.grid(), scene.world.all_actions());
+    let columns = (1 + actions.len()) as f32;
     let current = scene.agent();
     ui.spacing_mut().item_spacing.y = 0.0;
     let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     let write = |ui: &Ui, row: Rect, column: usize, text: &str, font: FontId, colour| {
-        let right = row.left() + (row.width() - 14.0) * (column + 1) as f32 / 5.0;
+        let right = row.left() + (row.width() - 14.0) * (column + 1) as f32 / columns;
         // A long number is set smaller, so that it keeps clear of the column before it.
-        let room = (row.width() - 14.0) / 5.0 - 8.0;
+        let room = (row.width() - 14.0) / columns - 8.0;
         let width = ui.painter().layout_no_wrap(text.into(), font.clone(), colour).size().x;
         let font = FontId { size: (font.size * (room / width).min(1.0)).floor(), ..font };
         ui.painter().text([right, row.center().y].into(), Align2::RIGHT_CENTER, text, font, colour);
     };
-    for (column, name) in ["state"].into_iter().chain(Action::ALL.map(Action::name)).enumerate() {
+    for (column, name) in ["state"].into_iter().chain(actions.iter().map(|action| grid.name(action))).enumerate() {
         write(ui, header, column, name, theme::bold(14.0), ui.visuals().text_color());
     }
 
@@ -44,7 +46,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     rows.show_rows(ui, ROW, states.len(), |ui, visible| {
         for &state in &states[visible] {
             let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
-            let (cell, values) = (scene.world.cell(state).to_string(), scene.q.values(state).map(number));
+            let (cell, values) =
+                (grid.cell(state).to_string(), Vec::from_iter(scene.q.values(state).iter().copied().map(number)));
             response.widget_info(|| {
                 WidgetInfo::selected(
                     WidgetType::Label,
@@ -61,9 +64,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
             let ink =
                 if scene.q.visits(state) == 0 { ui.visuals().weak_text_color() } else { ui.visuals().text_color() };
             write(ui, row, 0, &cell, FontId::proportional(14.0), ink);
-            for action in Action::ALL {
+            for action in actions.iter() {
                 let (is_changed, best) = (changed == Some((state, action)), scene.q.best(state));
-                let font = if is_changed || (best.contains(action) && best.len() < 4) {
+                let font = if is_changed || (best.contains(action) && best != actions) {
                     theme::bold(14.0)
                 } else {
                     FontId::proportional(14.0)

@@ -9,7 +9,6 @@ use super::terms;
 use crate::experiment::{Measure, Point, Summary, readable_range};
 use crate::game::Command;
 use crate::game::view::ViewCommand;
-use crate::grid::Action;
 use crate::jobs::{Measured, Results};
 use crate::learn::Kind;
 use crate::level::Role;
@@ -140,18 +139,19 @@ fn policy(ui: &mut Ui, world: &World, summary: &Summary, room: Vec2) {
         ui.weak("The map is too large to draw here.");
         return;
     }
-    let extent = vec2(world.size().width as f32, world.size().height as f32);
+    let grid = world.grid();
+    let extent = vec2(grid.size().width as f32, grid.size().height as f32);
     let side = (room / extent).min_elem().clamp(2.0, 36.0).floor();
     let (area, _) = ui.allocate_exact_size(extent * side, Sense::hover());
     let centre =
-        |state| area.min + (vec2(world.cell(state).col as f32, world.cell(state).row as f32) + Vec2::splat(0.5)) * side;
-    let favourite = |state: usize| Action::ALL.into_iter().max_by_key(|action| summary.votes[state][action.index()]);
+        |state| area.min + (vec2(grid.cell(state).col as f32, grid.cell(state).row as f32) + Vec2::splat(0.5)) * side;
+    let favourite = |state: usize| world.all_actions().iter().max_by_key(|action| summary.votes[state][action.index()]);
     let painter = ui.painter();
     painter.rect_filled(area.expand(0.5), 0.0, theme::LINE);
     let path: Vec<usize> =
         world.starts().take(1).flat_map(|start| world.path(start, favourite)).map(|step| step.0).collect();
-    for state in 0..world.cells() {
-        let (rect, role) = (Rect::from_center_size(centre(state), Vec2::splat(side - 1.0)), world.role(state));
+    for state in 0..world.states() {
+        let (rect, role) = (Rect::from_center_size(centre(state), Vec2::splat(side - 1.0)), grid.role(state));
         let floor = if path.contains(&state) { theme::PATH } else { theme::CELL };
         painter.rect_filled(rect, 0.0, if role == Role::Wall { theme::WALL } else { floor });
         match (role, favourite(state).filter(|_| world.is_live(state) && side >= 8.0)) {
@@ -165,7 +165,7 @@ fn policy(ui: &mut Ui, world: &World, summary: &Summary, room: Vec2) {
                 ));
             }
             (_, Some(action)) => {
-                let reach = heading(action) * side * 0.3;
+                let reach = heading(grid.direction(action)) * side * 0.3;
                 arrow(painter, rect.center() - reach, rect.center() + reach, (side / 20.0).max(1.0), theme::INK);
             }
             _ => {}

@@ -4,13 +4,13 @@ use bevy_egui::egui::{ComboBox, Grid, Id, RichText, Slider, SliderClamping, Ui};
 
 use super::number_field::NumberField;
 use crate::game::Command;
-use crate::learn::{Algorithm, Field, Kind, Settings, Value};
+use crate::learn::{Algorithm, Field, Kind, Learner, Settings, Value};
 use crate::ui::context::Cx;
 use crate::ui::theme::Hue;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
-    ui.label(scene.settings.algorithm.about().idea);
+    ui.label(scene.learner.about().idea);
     grid(ui, cx, |field| field.matters(scene.settings));
     ui.weak("A change acts at once and marks the curve. Another algorithm, seed or initial Q begins the run again.");
     ui.separator();
@@ -32,7 +32,7 @@ pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool)
                 if let Some(value) = widget(ui, field, (field.get)(&settings), label.id) {
                     (field.set)(&mut settings, value);
                 }
-                if cx.scene.flags.has(field.name) {
+                if cx.scene.flags.has(field) {
                     ui.label(RichText::new("flag").small().color(Hue::Note.on(ui)))
                         .on_hover_text(format!("--{} overrides the level's own", field.flag()));
                 }
@@ -66,14 +66,14 @@ fn widget(ui: &mut Ui, field: &Field, value: Value, label: Id) -> Option<Value> 
         }
         (Kind::Real(0.0, 1.0), Value::Real(mut share)) => {
             // All that is of use in a decay lies just below 1; a smaller one can still be typed.
-            let least = if field.name.ends_with("_decay") { 0.98 } else { 0.0 };
+            let least = if field.is_decay() { 0.98 } else { 0.0 };
             let is_dragged = slide(ui, Slider::new(&mut share, least..=1.0));
             typed.show(ui, value).or(is_dragged.then_some(Value::Real(share.clamp(0.0, 1.0))))
         }
-        (_, Value::Count(mut steps)) if field.name == "planning_steps" => {
+        (_, Value::Count(mut steps)) if field == Field::PLANNING_STEPS => {
             let is_dragged = slide(ui, Slider::new(&mut steps, 0..=100));
             typed.show(ui, value).or(is_dragged.then_some(Value::Count(steps)))
         }
-        _ => typed.wide().optional(field.name == "max_steps").show(ui, value),
+        _ => typed.wide().optional(field.may_be_automatic()).show(ui, value),
     }
 }

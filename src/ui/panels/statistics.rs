@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let flags = if flagged.is_empty() { String::new() } else { format!(" (flags: {})", flagged.join(" ")) };
     ui.label(RichText::new(scene.settings.describe_after(scene.progress.shown().0 - 1) + &flags).small()).on_hover_ui(
         |ui| {
-            for field in ["alpha", "gamma", "epsilon", "seed"].into_iter().filter_map(Field::named) {
+            for field in [Field::ALPHA, Field::GAMMA, Field::EPSILON, Field::SEED] {
                 ui.label(format!("{}: {}.", field.label, field.help));
             }
         },

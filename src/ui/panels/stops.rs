@@ -5,9 +5,9 @@ use bevy_egui::egui::{Checkbox, Ui};
 use super::number_field::NumberField;
 use crate::game::Command;
 use crate::game::playback::Pause;
-use crate::grid::State;
 use crate::learn::Kind;
 use crate::level::Role;
+use crate::mdp::State;
 use crate::run::Breakpoints;
 use crate::ui::context::Cx;
 use crate::ui::theme::Hue;
@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     send_if_changed(cx, breakpoints);
     on_selected_cell(ui, cx);
-    // A stop that has just fired cannot fire again, which is no news.
+    // A stop that has just fired cannot fire again, which need not be said.
     if !matches!(scene.playback.pause, Some(Pause::Breakpoint(_))) {
         scene.obstacles_to_stops().into_iter().for_each(|obstacle| drop(ui.colored_label(Hue::Note.on(ui), obstacle)));
     }
@@ -44,7 +44,7 @@ pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {
         let set = slot.filter(|&state| Some(state) != selected);
         for state in set.map(Some).into_iter().chain([selected]) {
             let mut is_set = state.is_some() && *slot == state;
-            let place = state.map_or("a cell (click one)".into(), |state| scene.world.cell(state).to_string());
+            let place = state.map_or("a cell (click one)".into(), |state| scene.world.grid().cell(state).to_string());
             if ui.add_enabled(state.is_some(), Checkbox::new(&mut is_set, format!("{before} {place}{after}"))).changed()
             {
                 *slot = state.filter(|_| is_set);
@@ -53,7 +53,7 @@ pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {
     };
     on_cell(
         &mut breakpoints.enters,
-        &|state| scene.world.role(state) != Role::Wall,
+        &|state| scene.world.grid().role(state) != Role::Wall,
         ["Stop when the agent enters", ""],
     );
     on_cell(

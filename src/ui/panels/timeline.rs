@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 
 fn status(scene: &Scene) -> (String, Option<Hue>) {
     let (moment, last) = (scene.progress.moment(), scene.timeline.history().span().1);
-    let cell = |state| scene.world.cell(state);
+    let cell = |state| scene.world.grid().cell(state);
     if let Some(seek) = **scene.journey {
         let way = (seek.target.moment <= last)
             .then(|| 100 * moment.saturating_sub(seek.from) / seek.target.moment.saturating_sub(seek.from).max(1));
@@ -60,6 +60,7 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
         Some(Pause::Breakpoint(Fired::Episode(episode))) => stopped(format!("episode {} is over", count(episode))),
         Some(Pause::Breakpoint(Fired::Optimal)) => stopped("the greedy policy became optimal".into()),
         Some(Pause::Breakpoint(Fired::BestChanged(state, before, after))) => {
+            let [before, after] = [before, after].map(|actions| scene.world.grid().names(actions));
             stopped(format!("the best action at {} changed from {before} to {after}", cell(state)))
         }
         _ if moment < last && scene.playback.pause.is_some() => (

@@ -21,7 +21,7 @@ fn trained(level: &Level, settings: Settings, episodes: u64) -> (Run, Grade) {
 }
 
 fn of_run(solution: &Solution, (run, grade): &(Run, Grade), mut budget: Budget) -> Result<Vec<Finding>, Exhausted> {
-    findings::of_finished_run(solution, run.settings(), run.q(), run.progress(), *grade, &mut budget)
+    findings::of_finished_run(solution, run, *grade, &mut budget)
 }
 
 fn of_level(level: &Level) -> Vec<Finding> {
@@ -116,7 +116,7 @@ fn a_poor_run_is_explained_and_every_remedy_does_what_it_says() {
 #[test]
 fn every_remedy_for_a_level_ends_its_finding_and_brings_no_other() {
     let (rng, mut remedied) = (&mut dice(11), 0);
-    let codes = |findings: &[Finding]| Vec::from_iter(findings.iter().map(|finding| finding.code));
+    let codes = |findings: &[Finding]| Vec::from_iter(findings.iter().map(|finding| finding.code.clone()));
     for _ in 0..2000 {
         let text = random_level(rng);
         let level = level(&text);

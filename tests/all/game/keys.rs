@@ -45,7 +45,7 @@ fn the_agent_shows_where_it_ended_and_b_goes_back_across_episodes() {
     game.press("n");
     assert_eq!(game.place(), (2, 1));
     game.press("b b");
-    assert_eq!((game.place(), game.scene().agent(), game.scene().q.values(2)), ((1, 2), 2, [0.0; 4]));
+    assert_eq!((game.place(), game.scene().agent(), game.scene().q.values(2)), ((1, 2), 2, &[0.0; 4][..]));
     game.press("b b b");
     assert!(game.run() == run(CLASSIC));
 }

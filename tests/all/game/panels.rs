@@ -136,7 +136,7 @@ fn a_decimal_comma_in_the_editor_is_refused_with_what_to_write() {
         panels.click("Learn");
         let text = panels.text();
         panels.press("4");
-        (panels.game().scene().world.rules().step_reward, text)
+        (panels.game().scene().world.grid().rules().step_reward, text)
     };
     let (reward, text) = type_over("-7", "-2,5");
     assert!(reward == -7.0 && text.contains("-2.5"), "{text}");

@@ -62,7 +62,7 @@ fn a_reload_resumes_a_run_that_had_finished() {
 
 #[test]
 fn a_flag_outlives_a_reload() {
-    let mut game = Game::with_flags(CLASSIC, Overrides(vec![(Field::named("alpha").unwrap(), Value::Real(0.7))]));
+    let mut game = Game::with_flags(CLASSIC, Overrides(vec![(Field::ALPHA, Value::Real(0.7))]));
     save(&mut game, &CLASSIC.replace("0.01", "0.5").replace("0.9", "0.8"));
     assert_eq!((game.scene().settings.alpha, game.scene().settings.gamma), (0.7, 0.8));
 }

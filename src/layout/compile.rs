@@ -2,10 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::{Link, Turns, World};
-use crate::grid::{Action, ActionSet, State};
-use crate::level::{Effect, Role, Rules, Slip, Tile, Trigger};
-use crate::random::Chance;
+use super::Grid;
+use crate::grid::Direction;
+use crate::level::{Effect, Flaw, Role, Rules, Slip, Tile, Trigger};
+use crate::mdp::State;
+use crate::world::{Builder, Chances, Hub, Link, Transition, World};
+
+impl World {
+    /// Compiles a level's rules, or says why they make no world.
+    pub fn new(rules: &Rules) -> Result<Self, Flaw> {
+        rules.check()?;
+        Ok(compile(rules))
+    }
+}
 
 struct Compiler<'a> {
     rules: &'a Rules,
@@ -17,7 +26,8 @@ struct Compiler<'a> {
     clearance: Vec<[u16; 4]>,
 }
 
-pub(super) fn compile(rules: &Rules) -> World {
+/// Each cell is a state, with a transition for each direction.
+fn compile(rules: &Rules) -> World {
     let legend = rules.legend();
     let symbols: Vec<char> = legend.keys().copied().collect();
     let kind_of: Vec<u32> = rules.map.iter().map(|symbol| symbols.partition_point(|s| s < symbol) as u32).collect();
@@ -37,8 +47,8 @@ pub(super) fn compile(rules: &Rules) -> World {
         starts.iter().chain(hub_of.get(symbol)).for_each(|&hub| hubs[hub].push(state as u32));
     }
     let link_to = |hub: usize| match hubs[hub].as_slice() {
-        &[only] => Link(only),
-        _ => Link((rules.map.len() + hub) as u32 | Link::TO_HUB),
+        &[only] => Link::to(only as State),
+        _ => Link::to(rules.map.len() + hub).with(Link::TO_HUB, true),
     };
     let destination = |tile: &Tile| match tile.effect? {
         Effect::End => None,
@@ -48,26 +58,29 @@ pub(super) fn compile(rules: &Rules) -> World {
     let kinds = tiles.iter().map(|&(tile, role)| (tile, role, destination(&tile))).collect();
     let compiler = Compiler { rules, kinds, kind_of, clearance: clearance(rules, &roles) };
 
-    let (links, (rewards, landings)) = (0..rules.map.len())
-        .map(|state| {
-            let moves = Action::ALL.map(|direction| compiler.step(state, direction));
-            (moves.map(|it| it.0), (moves.map(|it| it.1), moves.map(|it| it.2 as u32)))
-        })
-        .unzip();
-    let turns = Turns::new(Slip::turns(rules.slip));
-    let slips = turns.can_slip().then(|| [1, 2, 3].map(|least| Chance::new(turns.chances[least..].iter().sum())));
-    let has_ending = tiles.iter().any(|(tile, _)| tile.effect == Some(Effect::End));
-    let (rules, live, predecessors) = (rules.clone(), Vec::new(), Default::default());
-    let mut world =
-        World { rules, links, rewards, landings, hubs, turns, slips, roles, live, has_ending, predecessors };
-    world.live = world.reached(|_| ActionSet::ALL);
-    world
+    let mut builder = Builder::default();
+    builder.chances.push(slip_chances(rules.slip));
+    for state in 0..rules.map.len() {
+        builder.add_state(0, &Direction::ALL.map(|direction| compiler.step(state, direction)));
+    }
+    builder.hubs = hubs.into_iter().map(Hub::even).collect();
+    builder.usual_reward = rules.step_reward;
+    builder.has_ending = tiles.iter().any(|(tile, _)| tile.effect == Some(Effect::End));
+    drop(compiler);
+    builder.build(Grid { rules: rules.clone(), roles })
+}
+
+/// The chance that each action goes in each direction.
+fn slip_chances(slip: Option<Slip>) -> Chances {
+    let turns = Slip::turns(slip);
+    let from = |aim: Direction| (0..turns.len()).map(|turn| (aim.turned(turn).index(), turns[turn])).collect();
+    Chances::new(Direction::ALL.len(), &Direction::ALL.map(from))
 }
 
 fn clearance(rules: &Rules, roles: &[Role]) -> Vec<[u16; 4]> {
     let width = rules.size.width;
     let mut free = vec![[0; 4]; roles.len()];
-    let mut extend = |state: State, from: State, direction: Action| {
+    let mut extend = |state: State, from: State, direction: Direction| {
         if roles[from] != Role::Wall {
             free[state][direction.index()] = free[from][direction.index()] + 1;
         }
@@ -75,12 +88,12 @@ fn clearance(rules: &Rules, roles: &[Role]) -> Vec<[u16; 4]> {
     for state in 0..roles.len() {
         let mirrored = roles.len() - 1 - state;
         if state >= width {
-            extend(state, state - width, Action::Up);
-            extend(mirrored, mirrored + width, Action::Down);
+            extend(state, state - width, Direction::Up);
+            extend(mirrored, mirrored + width, Direction::Down);
         }
         if state % width > 0 {
-            extend(state, state - 1, Action::Left);
-            extend(mirrored, mirrored + 1, Action::Right);
+            extend(state, state - 1, Direction::Left);
+            extend(mirrored, mirrored + 1, Direction::Right);
         }
     }
     free
@@ -91,14 +104,13 @@ impl Compiler<'_> {
         &self.kinds[self.kind_of[state] as usize].0
     }
 
-    /// The link, the reward and the landing cell of a move.
-    fn step(&self, state: State, direction: Action) -> (Link, f64, State) {
+    fn step(&self, state: State, direction: Direction) -> Transition {
         let here = self.tile(state);
         let leaving = here.reward_on(Trigger::Leave);
-        let found = |reward: Option<f64>| if reward > Some(0.0) { Link::REWARDS } else { 0 };
+        let found = |reward: Option<f64>| reward > Some(0.0);
         if here.effect_on(Trigger::Leave).is_some() {
-            let link = Link(self.effect_of(state).0 | found(leaving) | Link::IGNORES_ACTION);
-            return (link, leaving.unwrap_or(self.rules.step_reward), state);
+            let link = self.effect_of(state).with(Link::REWARDS, found(leaving)).with(Link::IGNORES_ACTION, true);
+            return Transition::new(leaving.unwrap_or(self.rules.step_reward), link, state);
         }
 
         let (landing, stopped) = self.travel(state, direction);
@@ -106,23 +118,23 @@ impl Compiler<'_> {
         let entering = entered.and_then(|tile| tile.reward_on(Trigger::Enter));
         let link = match entered.and_then(|tile| tile.effect_on(Trigger::Enter)) {
             Some(_) => self.effect_of(landing),
-            None => Link(landing as u32),
+            None => Link::to(landing),
         };
         let bump = self.rules.bump_reward.filter(|_| stopped && landing == state);
         let tiles_pay = [leaving, entering].into_iter().flatten().reduce(|a, b| a + b);
         let reward = tiles_pay.or(bump).unwrap_or(self.rules.step_reward);
-        (Link(link.0 | found(leaving) | found(entering)), reward, landing)
+        Transition::new(reward, link.with(Link::REWARDS, found(leaving) || found(entering)), landing)
     }
 
     /// Where the effect of this cell's tile leads.
     fn effect_of(&self, state: State) -> Link {
         let (_, role, destination) = self.kinds[self.kind_of[state] as usize];
-        let success = if role == Role::Goal { Link::SUCCEEDS | Link::REWARDS } else { 0 };
-        destination.unwrap_or(Link(state as u32 | Link::ENDS | success))
+        let ending = Link::to(state).with(Link::ENDS, true).with(Link::SUCCEEDS | Link::REWARDS, role == Role::Goal);
+        destination.unwrap_or(ending)
     }
 
     /// Adds the direction to the wind, and goes across the wind and then along it. Also says if something stopped it.
-    fn travel(&self, state: State, direction: Action) -> (State, bool) {
+    fn travel(&self, state: State, direction: Direction) -> (State, bool) {
         let (downwind, strength) = self.tile(state).wind.map_or((direction, 0), |wind| wind.push());
         let strength = strength as usize;
         let legs = match direction {

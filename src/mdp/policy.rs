@@ -1,0 +1,72 @@
+//! A policy π(a | s): the chance of each action in each state.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, ActionSet, PerAction, PerPair, Shape, State};
+
+/// The chance of each action in each state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Policy {
+    /// For each state, the actions whose chance is above 0.
+    support: Vec<ActionSet>,
+    /// `None` shares each state's chance evenly among those actions.
+    chances: Option<PerPair<f64>>,
+}
+
+impl Policy {
+    /// The policy that shares evenly among some actions in each state, as a greedy one does among its ties.
+    pub fn among(actions: impl IntoIterator<Item = ActionSet>) -> Self {
+        Self { support: actions.into_iter().collect(), chances: None }
+    }
+
+    /// The policy that takes every action as often as the others.
+    pub fn uniform(shape: Shape) -> Self {
+        Self::among(vec![ActionSet::all(shape.actions); shape.states])
+    }
+
+    /// The policy with these chances, which must add up to 1 in each state.
+    pub fn from_chances(shape: Shape, chances_in: impl Fn(State) -> PerAction) -> Self {
+        let mut chances = PerPair::new(shape, 0.0);
+        (0..shape.states).for_each(|state| chances.row_mut(state).copy_from_slice(&chances_in(state)));
+        let support = chances.rows().map(|row| ActionSet::of_row(row, |chance| chance > 0.0)).collect();
+        Self { support, chances: Some(chances) }
+    }
+
+    /// The same policy, but for a random action with chance `epsilon`.
+    pub fn exploring(&self, shape: Shape, epsilon: f64) -> Self {
+        let chance = |state, action| (1.0 - epsilon) * self.chance(state, action) + epsilon / shape.actions as f64;
+        Self::from_chances(shape, |state| PerAction::from_fn(shape.actions, |action| chance(state, action)))
+    }
+
+    /// The actions that it can take in a state.
+    #[inline(always)]
+    pub fn actions(&self, state: State) -> ActionSet {
+        self.support[state]
+    }
+
+    /// π(a | s).
+    #[inline(always)]
+    pub fn chance(&self, state: State, action: Action) -> f64 {
+        match &self.chances {
+            Some(chances) => chances[(state, action)],
+            None if self.support[state].contains(action) => self.support[state].share(),
+            None => 0.0,
+        }
+    }
+
+    /// π(· | s), unless the policy shares evenly among its actions.
+    pub(crate) fn chances(&self, state: State) -> Option<&[f64]> {
+        self.chances.as_ref().map(|chances| chances.row(state))
+    }
+
+    /// Changes the actions that an even policy shares among in a state.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, state: State, actions: ActionSet) {
+        self.support[state] = actions;
+    }
+
+    #[inline(always)]
+    pub(crate) fn states(&self) -> usize {
+        self.support.len()
+    }
+}

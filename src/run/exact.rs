@@ -1,0 +1,44 @@
+//! The exact figures of a run, which follow from what its learner says of itself.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::Run;
+use crate::learn::{Learner, Reference};
+use crate::mdp::Policy;
+use crate::solve::{self, Budget, Exhausted, Grade, Values};
+use crate::world::World;
+
+impl<L: Learner> Run<L> {
+    /// The policy that it has learned. For most algorithms that is the greedy policy of the Q-table.
+    pub fn policy(&self) -> Cow<'_, Policy> {
+        self.learner.policy(&self.q)
+    }
+
+    /// The policy that it follows now, exploring and all.
+    pub fn behaviour(&self) -> Policy {
+        let rates = self.settings.rates(self.progress.episodes());
+        Policy::from_chances(self.world.shape(), |state| self.learner.behaviour(&self.q, state, &rates))
+    }
+
+    /// How good the policy that it has learned is.
+    pub fn grade(&self, budget: &mut Budget) -> Result<Grade, Exhausted> {
+        solve::grade(&self.world, self.settings.gamma, &self.policy(), budget)
+    }
+
+    /// The exact values that its estimates should approach.
+    pub fn reference_values(&self, budget: &mut Budget) -> Result<Values, Exhausted> {
+        self.learner.reference(&self.q, &self.settings).values(&self.world, self.settings.gamma, budget)
+    }
+}
+
+impl Reference {
+    /// Its exact values in a world.
+    pub fn values(&self, world: &Arc<World>, gamma: f64, budget: &mut Budget) -> Result<Values, Exhausted> {
+        match self {
+            Self::Optimal => Ok(solve::solve(world, gamma, budget)?.values),
+            Self::EpsilonSoft(epsilon) => Ok(solve::solve_soft(world, gamma, *epsilon, budget)?.values),
+            Self::Of(policy) => solve::evaluate(world, gamma, policy, budget),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! All the state of a run, owned or borrowed.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use serde::{Deserialize, Serialize};
+
+use super::Progress;
+use crate::learn::{AnyLearner, Field, Learner, Overrides, QTable, Settings};
+use crate::mdp::State;
+use crate::random::Generator;
+use crate::world::World;
+
+/// All the state of a run. Equal states go on equally.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run<L = AnyLearner> {
+    pub(crate) world: Arc<World>,
+    pub(crate) settings: Settings,
+    pub(crate) q: QTable,
+    pub(crate) learner: L,
+    pub(crate) rng: Generator,
+    /// The state that the next step is taken from.
+    pub(crate) at: State,
+    pub(crate) progress: Progress,
+}
+
+impl Run {
+    /// A run of the built-in algorithm that the settings name.
+    pub fn new(world: Arc<World>, settings: Settings) -> Self {
+        Self::with_learner(world, settings)
+    }
+
+    /// A run that starts from what was learned in another world, state by state. Values that have diverged are left behind.
+    pub fn carrying_over(world: Arc<World>, settings: Settings, old_world: &World, old_q: &QTable) -> Self {
+        let mut q = QTable::new(world.shape(), settings.initial_q);
+        let is_sound = |&old_state: &State| old_q.values(old_state).iter().all(|value| value.abs() < 1e100);
+        for state in world.live_states().filter(|_| world.actions() == old_world.actions()) {
+            if let Some(old_state) = world.layout().counterpart(state, old_world.layout()).filter(is_sound) {
+                q.copy_state(state, old_q, old_state);
+            }
+        }
+        Self::with_table(world, settings, q)
+    }
+
+    /// Puts flags in force on a saved run. Their `episodes` asks for that many more.
+    pub fn resume_with(&mut self, overrides: &Overrides) -> Result<(), String> {
+        let mut settings = overrides.apply(self.settings);
+        if !self.settings.continues_as(&settings) {
+            return Err(
+                "a saved run keeps its algorithm, seed and initial values; start a new run to change them".into()
+            );
+        }
+        if overrides.has(Field::EPISODES) {
+            settings.episodes = settings.episodes.saturating_add(self.progress.episodes());
+        }
+        self.settings = settings;
+        Ok(())
+    }
+}
+
+impl<L: Learner> Run<L> {
+    /// A run of your own algorithm: `Run::<Mine>::with_learner(world, settings)`.
+    pub fn with_learner(world: Arc<World>, settings: Settings) -> Self {
+        let q = QTable::new(world.shape(), settings.initial_q);
+        Self::with_table(world, settings, q)
+    }
+
+    fn with_table(world: Arc<World>, settings: Settings, q: QTable) -> Self {
+        let mut rng = Generator::seed_from_u64(settings.seed);
+        let (at, learner) = (world.start(&mut rng), L::new(&q, &settings));
+        Self { world, settings, q, learner, rng, at, progress: Progress::default() }
+    }
+
+    /// The state, borrowed piece by piece, to train it under an [`Observer`](super::Observer).
+    pub fn parts(&mut self) -> Parts<'_, L> {
+        let Self { world, settings, q, learner, rng, at, progress } = self;
+        Parts { world, settings, q, learner, rng, at, progress }
+    }
+
+    /// The world.
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What was learned.
+    pub fn q(&self) -> &QTable {
+        &self.q
+    }
+
+    /// The algorithm's own state.
+    pub fn learner(&self) -> &L {
+        &self.learner
+    }
+
+    /// Counts and statistics.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+}
+
+/// The state of a run, borrowed from wherever it is kept: a [`Run`], or the window's entities and resources.
+#[allow(missing_docs)]
+pub struct Parts<'a, L = AnyLearner> {
+    pub world: &'a Arc<World>,
+    pub settings: &'a mut Settings,
+    pub q: &'a mut QTable,
+    pub learner: &'a mut L,
+    pub rng: &'a mut Generator,
+    pub at: &'a mut State,
+    pub progress: &'a mut Progress,
+}
+
+impl<L: Clone> Parts<'_, L> {
+    /// A copy of the whole state.
+    pub fn to_run(&self) -> Run<L> {
+        Run {
+            world: self.world.clone(),
+            settings: *self.settings,
+            q: self.q.clone(),
+            learner: self.learner.clone(),
+            rng: self.rng.clone(),
+            at: *self.at,
+            progress: self.progress.clone(),
+        }
+    }
+
+    /// Takes on the state of another run in the same world.
+    pub fn restore(&mut self, run: &Run<L>) {
+        (*self.settings, *self.at) = (run.settings, run.at);
+        self.q.clone_from(&run.q);
+        self.learner.clone_from(&run.learner);
+        self.rng.clone_from(&run.rng);
+        self.progress.clone_from(&run.progress);
+    }
+}
