@@ -39,7 +39,7 @@ impl About {
 pub enum Estimand {
     /// Q*, however it explores: off-policy control.
     OptimalQ,
-    /// Q of the policy that explores its table: on-policy control.
+    /// Q of its own ε-greedy or softmax policy: on-policy control.
     ExploringQ,
     /// The values of a policy that it keeps and improves apart from the table.
     OwnPolicy,
@@ -61,11 +61,11 @@ pub enum Updates {
     OneAStep,
     /// None until the episode closes, and then those of its steps.
     AtEpisodeEnd,
-    /// All that have an eligibility trace, which λ fades. That can carry a value past its target, and diverge.
+    /// All that have an eligibility trace, which decays by γλ. That can carry a value past its target, and diverge.
     Traces,
     /// `planning_steps` more, drawn from a model.
     Planning,
-    /// `planning_steps` from a priority queue, each of which may queue its predecessors.
+    /// Up to `planning_steps` from a priority queue, each of which may queue its predecessors.
     QueuedPlanning,
 }
 
@@ -92,7 +92,7 @@ pub struct Internals<'a> {
 }
 
 impl Internals<'_> {
-    /// More marks than anyone can read are not worth collecting.
+    /// The most marks that are collected for display.
     pub(super) const MAX_MARKS: usize = 2000;
 }
 

@@ -13,7 +13,7 @@ pub(super) fn max(values: &[f64]) -> f64 {
     }
 }
 
-/// The actions that nothing beats. Never empty, even if values have diverged to NaN.
+/// The actions whose values are not below the largest. Never empty, even if values have diverged to NaN.
 #[inline]
 pub(super) fn argmax(values: &[f64]) -> ActionSet {
     if let Ok(&four) = values.try_into() {
@@ -26,15 +26,15 @@ pub(super) fn argmax(values: &[f64]) -> ActionSet {
 /// Changes one value of a row, and returns the row's argmax.
 #[inline(always)]
 pub(super) fn set_and_argmax(values: &mut [f64], action: Action, value: f64) -> ActionSet {
-    /// For each action, all bits set in its own place.
-    static PLACES: [[f64; 4]; 4] = {
+    /// For each action, a mask that selects its lane of the vector.
+    static MASKS: [[f64; 4]; 4] = {
         let (on, off) = (f64::from_bits(u64::MAX), 0.0);
         [[on, off, off, off], [off, on, off, off], [off, off, on, off], [off, off, off, on]]
     };
     if let Ok(four) = <&mut [f64; 4]>::try_from(&mut *values) {
         // Blending in registers: a vector load just after a store of one number would stall.
-        let place = f64x4::from_array(PLACES[action.index() % 4]);
-        *four = place.select(f64x4::splat(value), f64x4::from_array(*four)).to_array();
+        let mask = f64x4::from_array(MASKS[action.index() % 4]);
+        *four = mask.select(f64x4::splat(value), f64x4::from_array(*four)).to_array();
         return argmax_of_four(*four);
     }
     values[action.index()] = value;
@@ -53,5 +53,5 @@ fn max_of_four([a, b, c, d]: [f64; 4]) -> f64x2 {
 fn argmax_of_four(values @ [a, b, c, d]: [f64; 4]) -> ActionSet {
     let (low, high, max) = (f64x2::from_array([a, b]), f64x2::from_array([c, d]), max_of_four(values));
     let beaten = low.simd_lt(max).to_bitmask() | high.simd_lt(max).to_bitmask() << 2;
-    ActionSet::from_bits(beaten as u16 ^ 15)
+    ActionSet::from_bits(beaten as u16 ^ 0b1111)
 }

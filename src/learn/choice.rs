@@ -11,7 +11,7 @@ use crate::random::{Chance, Draw, Generator, Uniform};
 pub enum Reason {
     /// It was the best, or was drawn from those tied for best.
     Greedy,
-    /// The ε draw came up.
+    /// ε-greedy took a random action, which may happen to be a greedy one.
     Exploring,
     /// Softmax drew it.
     Softmax,
@@ -64,7 +64,7 @@ impl Choice {
         }
     }
 
-    /// Whether the ε draw came up, or a draw by chances passed over the best actions.
+    /// Whether ε-greedy took a random action, or another policy drew one that is not among the best.
     pub fn explored(&self) -> bool {
         match self.reason {
             Reason::Exploring => true,

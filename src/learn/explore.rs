@@ -6,7 +6,7 @@ use super::{Choice, QTable, Reason};
 use crate::mdp::{Action, ActionSet, PerAction, State, unrolled};
 use crate::random::{Chance, Draw, Generator};
 
-/// The policy that the agent follows while it learns.
+/// The behaviour policy: the one that the agent follows while it learns.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Explorer {
     epsilon: f64,
@@ -44,6 +44,7 @@ impl Explorer {
             let action = sample_softmax(q.values(state), temperature, draw);
             return Choice { action, reason: Reason::Softmax, best, noise };
         }
+        // With probability ε any action, or else a greedy one. `select_unpredictable` is an `if` without a branch.
         let explores = draw.for_agent().is_below(self.explores);
         let action = draw.pick(select_unpredictable(explores, ActionSet::all(q.actions()), best));
         Choice { action, reason: if explores { Reason::Exploring } else { Reason::Greedy }, best, noise }
@@ -71,7 +72,7 @@ impl Explorer {
         )
     }
 
-    /// Every action gets its share of ε, and the best ones share the rest.
+    /// π(a | s) = ε / |A| for every action, and the greedy ones share the remaining 1 − ε.
     #[inline(always)]
     fn epsilon_greedy_chance(&self, best: ActionSet, actions: usize) -> impl Fn(Action) -> f64 {
         let (random, greedy) = (self.epsilon / actions as f64, (1.0 - self.epsilon) * best.share());

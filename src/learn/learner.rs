@@ -6,7 +6,7 @@ use super::{About, Choice, Context, Estimand, Internals, Log, QTable, Rates, Set
 use crate::mdp::{PerAction, Policy, State};
 use crate::random::Generator;
 
-/// A learning algorithm. The Q-table is not part of it, but is lent to it.
+/// A learning algorithm. It does not own the Q-table, which it is given in a [`Context`].
 ///
 /// Only [`Learner::new`] and [`Learner::learn`] are needed. It then explores as the settings say, estimates Q*, and is
 /// graded by the table's greedy policy.
@@ -17,7 +17,7 @@ pub trait Learner: Sized {
     /// Learns from one step.
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>);
 
-    /// Closes an episode. `cut_at` is where the agent stood, if the episode was cut and did not end.
+    /// Closes an episode. `cut_at` is the last state if the episode was truncated, and `None` if it terminated.
     #[inline(always)]
     fn end_episode(&mut self, _cut_at: Option<State>, _cx: &mut Context<impl Log>) {}
 
@@ -33,7 +33,7 @@ pub trait Learner: Sized {
         None
     }
 
-    /// The policy that it follows while it learns: the chance that it chooses each action.
+    /// The behaviour policy in a state: the probability that it chooses each action while it learns.
     fn behaviour(&self, q: &QTable, state: State, rates: &Rates) -> PerAction {
         rates.explorer.chances(q, state)
     }
@@ -43,7 +43,7 @@ pub trait Learner: Sized {
         Cow::Borrowed(q.greedy_policy())
     }
 
-    /// What it takes a state to be worth.
+    /// Its estimate of V(s).
     fn state_value(&self, q: &QTable, state: State) -> f64 {
         q.max(state)
     }
@@ -82,13 +82,13 @@ pub trait Visitor {
     fn visit<L: Learner>(self, learner: &mut L) -> Self::Output;
 }
 
-/// The policy whose exact values a learner is held against.
+/// The policy whose exact values a learner's estimates are compared with.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Reference {
-    /// The best one.
+    /// The optimal policy.
     Optimal,
-    /// The best of those that take a random action with this chance.
+    /// The best ε-soft policy, for this ε.
     EpsilonSoft(f64),
-    /// This one.
+    /// A given policy.
     Of(Policy),
 }

@@ -1,4 +1,4 @@
-//! Checks on what a saved run holds. A checksum finds accidents, but any program can write a right one.
+//! Checks on what a saved run holds. A file with a right checksum may still hold indices that are out of range.
 
 use crate::mdp::Shape;
 

@@ -1,6 +1,9 @@
 //! Learning from experience: the Q-table, exploration, and the algorithms.
 //!
 //! Nothing here knows the rules of the world. A [`Learner`] sees only the steps that it is given.
+//!
+//! Begin with `algorithms/q_learning.rs`, and then `update.rs`, which holds Q ← Q + α (target − Q). A *pair* is a
+//! state–action pair. An episode *ends* at a terminal state, and is *cut* when it is truncated.
 
 mod about;
 mod algorithm;

@@ -8,10 +8,11 @@ use super::loaded::{Loaded, MOST_COUNTED};
 use super::{Basis, Cause, Context, Log, Next, Step, Update};
 use crate::mdp::{Action, PerPair, Shape, State};
 
+/// One (R, S′) that followed a pair, and how often.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Seen {
     reward: f64,
-    /// `None` for an ending.
+    /// `None` for a terminal state.
     next: Option<u32>,
     count: u64,
 }
@@ -67,7 +68,7 @@ impl Model {
         (number, is_new)
     }
 
-    /// The Q-learning update of a pair, with the target averaged over the outcomes seen.
+    /// The expected update of a pair (Sutton & Barto, section 8.5): the Q-learning target, averaged over its outcomes.
     #[inline(always)]
     pub fn planning_update(&self, number: usize, cx: &Context<impl Log>) -> Update {
         let &Pair { state, action, ref outcomes } = &self.pairs[number];

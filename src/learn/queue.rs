@@ -1,7 +1,7 @@
 //! A priority queue of numbered pairs, in which a pair stands at most once.
 //!
 //! A raised pair is pushed again and its old entry left behind. A heap that moves entries instead makes prioritized
-//! sweeping take half as long again.
+//! sweeping take 50% longer.
 
 use std::collections::BinaryHeap;
 
@@ -15,7 +15,7 @@ type Priority = u64;
 pub(super) struct Queue {
     /// Each pair's priority, or 0 if it is not queued.
     priorities: Vec<Priority>,
-    /// Holds outdated entries too, which are skipped when they surface.
+    /// Holds outdated entries too, which are skipped when they are popped.
     heap: BinaryHeap<(Priority, u32)>,
     len: usize,
 }

@@ -1,7 +1,7 @@
 //! An episode, kept so that the return after each first visit can be worked out when it closes.
 //!
-//! Repeat visits get no update, so only their discounted rewards are kept. An episode of any length then takes no more
-//! memory than the Q-table.
+//! Repeat visits get no update, so only their discounted rewards are kept. An episode of any length then keeps at most
+//! one entry for each pair.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! The Q-table: what the agent believes each action in each state is worth.
+//! The Q-table: the estimate Q(s, a) for each state and action.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -48,7 +48,7 @@ impl QTable {
     /// Q(s, a) ← `value`.
     #[inline(always)]
     pub fn set(&mut self, state: State, action: Action, value: f64) {
-        // Where nothing slips, values settle to the last bit, and most updates then change nothing.
+        // In a deterministic world values converge to the last bit, and most updates then change nothing.
         let values = self.values.row_mut(state);
         if values[action.index()].to_bits() != value.to_bits() {
             self.greedy.set(state, set_and_argmax(values, action, value));
@@ -94,7 +94,7 @@ impl QTable {
             && fits(self.tries.actions(), self.tries.entries().len())
     }
 
-    /// Both numbers.
+    /// The numbers of states and actions.
     pub fn shape(&self) -> Shape {
         self.values.shape()
     }
@@ -109,7 +109,7 @@ impl QTable {
         self.values.entries().iter().all(|value| value.is_finite())
     }
 
-    /// Takes over all that another table knows of one state.
+    /// Copies one state's values and counts from another table.
     pub(crate) fn copy_state(&mut self, state: State, other: &Self, other_state: State) {
         self.values.row_mut(state).copy_from_slice(other.values(other_state));
         self.tries.row_mut(state).copy_from_slice(other.tries(other_state));

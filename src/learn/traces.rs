@@ -1,4 +1,4 @@
-//! Replacing eligibility traces. Only live ones are kept, so a step's cost does not depend on the map's size.
+//! Replacing eligibility traces. Only those above a threshold are kept, so that a step need not visit every pair.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,8 +7,8 @@ use super::{Cause, Context, Internals, Log, Mark, Update};
 use crate::mdp::Shape;
 use crate::words::counted;
 
-/// A trace that has faded below this is dropped.
-const FADED: f64 = 1e-6;
+/// A trace that has decayed below this is dropped.
+const MIN_TRACE: f64 = 1e-6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Traces {
@@ -17,8 +17,8 @@ pub(super) struct Traces {
 }
 
 impl Traces {
-    /// After a step's own update, whose error is δ: Q ← Q + α δ z for each earlier pair, z ← 1 for the step's own
-    /// pair, and then z ← γ λ z for all.
+    /// The backward view of TD(λ). `own` is the update of the step's own pair, which is already made and gives the TD
+    /// error δ. Then Q ← Q + α δ z for each earlier pair, z ← 1 for the step's own pair, and z ← γ λ z for all.
     #[inline(always)]
     pub fn pass_back(&mut self, own: &Update, cx: &mut Context<impl Log>) {
         let (td_error, decay) = (own.error, cx.rates.gamma * cx.rates.lambda);
@@ -32,8 +32,8 @@ impl Traces {
             cx.apply(&Update { state, action, cause: Cause::Trace(*trace), old, new, ..*own });
             *trace *= decay;
         }
-        self.live.retain(|mark| mark.strength >= FADED);
-        if decay >= FADED {
+        self.live.retain(|mark| mark.strength >= MIN_TRACE);
+        if decay >= MIN_TRACE {
             self.live.push(Mark { state: own.state, action: own.action, strength: decay });
         }
     }

@@ -11,18 +11,18 @@ pub struct Step {
     pub state: State,
     /// What it chose to do.
     pub action: Action,
-    /// What it was paid.
+    /// The reward that it received.
     pub reward: f64,
     /// Where it is now.
     pub next: State,
-    /// Whether the episode ended. A cut at the step limit is no ending.
+    /// Whether S′ is terminal. It is false where the step limit truncates the episode, so the target still bootstraps.
     pub terminated: bool,
 }
 
 /// Where an estimate of the future came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Basis {
-    /// The episode ended, so nothing more will be paid.
+    /// The state is terminal, so its value is 0.
     Ended,
     /// The largest value of a state, which these actions had.
     Best(State, ActionSet),
@@ -36,7 +36,7 @@ pub enum Basis {
     Model,
 }
 
-/// What the future after a step is thought to be worth.
+/// The term that γ multiplies in a target: an estimate of the value of S′, or in Monte Carlo the return from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Next {
     /// The estimate.
@@ -46,7 +46,7 @@ pub struct Next {
 }
 
 impl Next {
-    /// Nothing follows the end of an episode.
+    /// A terminal state is worth 0.
     pub const END: Self = Self { value: 0.0, basis: Basis::Ended };
 
     /// max Q(s, ·).
@@ -94,14 +94,14 @@ pub struct Update {
     pub next: Next,
     /// The reward plus the discounted estimate.
     pub target: f64,
-    /// The target minus the estimate that it corrects.
+    /// δ: the target minus the old value. Along a trace, it is the δ of the step just taken.
     pub error: f64,
     /// The value after.
     pub new: f64,
 }
 
 impl Update {
-    /// The update at the heart of every algorithm here: move a value the share α of the way to its target.
+    /// Q(s, a) ← Q(s, a) + α [target − Q(s, a)]. This only works it out: [`Context::apply`] writes it.
     #[inline(always)]
     pub fn towards(
         target: f64,
@@ -140,7 +140,7 @@ pub struct Context<'a, L> {
 }
 
 impl<L: Log> Context<'_, L> {
-    /// Moves the value of the step's action towards a target, and reports it.
+    /// Q(S,A) ← Q(S,A) + α [target − Q(S,A)], written to the table and reported.
     #[inline(always)]
     pub fn move_towards(&mut self, target: f64, step: &Step, next: Next) -> Update {
         let update = Update::towards(target, self.q, (step.state, step.action), step.reward, next, self.rates.alpha);
@@ -155,13 +155,13 @@ impl<L: Log> Context<'_, L> {
         self.log.note(update, self.q);
     }
 
-    /// Picks an action by exploring the table.
+    /// Picks an action by the behaviour policy: ε-greedy or softmax.
     #[inline(always)]
     pub fn choose(&mut self, state: State) -> Choice {
         self.rates.explorer.choose(self.q, state, self.rng)
     }
 
-    /// Σ π(a | s) Q(s, a), under the policy that explores the table.
+    /// Σ π(a | s) Q(s, a), where π is the behaviour policy.
     #[inline(always)]
     pub fn expected(&self, state: State) -> Next {
         Next { value: self.rates.explorer.expected_value(self.q, state), basis: Basis::Expected(state) }

@@ -39,6 +39,7 @@ impl Learner for DoubleQ {
         let td_target = step.reward + cx.rates.gamma * next.value;
         let update = Update::towards(td_target, q1, pair, step.reward, next, cx.rates.alpha);
 
+        // The run's Q-table holds the mean of the two, for choosing actions.
         cx.q.set(state, action, (update.new + q2.get(state, action)) / 2.0);
         self.tables[coin].set(state, action, update.new);
         cx.log.note(&Update { cause: Cause::Table(coin), ..update }, cx.q);

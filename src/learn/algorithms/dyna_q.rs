@@ -27,6 +27,7 @@ impl Learner for DynaQ {
         Self { model: Model::new(q.shape()) }
     }
 
+    /// Direct learning from the real step, then model learning, then n planning updates of random tried pairs.
     #[inline(always)]
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
         QLearning::update(step, cx);

@@ -35,7 +35,7 @@ impl Learner for MonteCarlo {
 
     /// Backwards through the episode: G ← R + γ G, then Q(S,A) ← Q(S,A) + α [G − Q(S,A)].
     fn end_episode(&mut self, cut_at: Option<State>, cx: &mut Context<impl Log>) {
-        // A cut is no ending, so the table's estimate stands in for the rewards that were still to come.
+        // A truncated episode has no complete return, so G bootstraps from the expected value of its last state.
         let mut g = cut_at.map_or(0.0, |state| cx.expected(state).value);
         while let Some(visit) = self.episode.pop() {
             let next = Next { value: visit.return_after(g), basis: Basis::Return };

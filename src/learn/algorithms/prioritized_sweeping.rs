@@ -16,7 +16,7 @@ pub(super) const ABOUT: About = About {
     ..q_learning::ABOUT
 };
 
-/// θ: an error below this share of its target is not worth queueing. A share suits rewards of any size.
+/// θ: a smaller TD error is not queued. It is relative to the target, so that it suits rewards of any size.
 const THRESHOLD: f64 = 1e-6;
 
 /// Prioritized sweeping (Sutton & Barto, section 8.4).
@@ -28,6 +28,7 @@ pub struct PrioritizedSweeping {
     queue: Queue,
 }
 
+/// P ← |δ|, and if P > θ the pair is queued with priority P.
 fn queue_by_error(queue: &mut Queue, model: &Model, pair: usize, cx: &Context<impl Log>) {
     let update = model.planning_update(pair, cx);
     if update.error.abs() > THRESHOLD * update.target.abs() {
@@ -40,6 +41,7 @@ impl Learner for PrioritizedSweeping {
         Self { model: Model::new(q.shape()), predecessors: vec![Vec::new(); q.states()], queue: Queue::default() }
     }
 
+    /// Queues the pair just tried. Then up to n times: updates the first in the queue, and queues its predecessors.
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
         let (pair, is_new_outcome) = self.model.record(step);
         if is_new_outcome && !step.terminated {
@@ -52,8 +54,8 @@ impl Learner for PrioritizedSweeping {
             let Some(most_urgent) = self.queue.pop() else { break };
             let update = self.model.planning_update(most_urgent, cx);
             cx.apply(&update);
-            for &earlier in &self.predecessors[update.state] {
-                queue_by_error(&mut self.queue, &self.model, earlier as usize, cx);
+            for &predecessor in &self.predecessors[update.state] {
+                queue_by_error(&mut self.queue, &self.model, predecessor as usize, cx);
             }
         }
     }
