@@ -108,13 +108,13 @@ impl Curve {
     pub(super) fn push(&mut self, episode: Bucket) {
         self.filling = self.filling.merged(episode);
         if self.filling.episodes >= self.width {
-            // By value: a run whose address is never handed out can be kept in registers.
-            *self = std::mem::take(self).sealed();
+            // By value: passing `&mut self` to a function that is not inlined would keep the run out of registers.
+            *self = std::mem::take(self).with_bucket_closed();
         }
     }
 
     #[cold]
-    fn sealed(mut self) -> Self {
+    fn with_bucket_closed(mut self) -> Self {
         self.full.push(std::mem::take(&mut self.filling));
         if self.full.len() >= MOST_BUCKETS {
             self.full = self.full.chunks_exact(2).map(|pair| pair[0].merged(pair[1])).collect();

@@ -1,4 +1,4 @@
-//! The exact figures of a run, which follow from what its learner says of itself.
+//! The exact figures of a run, for the policy and the reference that its learner names.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ impl<L: Learner> Run<L> {
         self.learner.policy(&self.q)
     }
 
-    /// The policy that it follows now, exploring and all.
+    /// The behaviour policy now, with its exploration.
     pub fn behaviour(&self) -> Policy {
         let rates = self.settings.rates(self.progress.episodes());
         Policy::from_chances(self.world.shape(), |state| self.learner.behaviour(&self.q, state, &rates))

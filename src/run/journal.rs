@@ -3,7 +3,7 @@
 use super::{Observer, Taken};
 use crate::learn::{Log, QTable, Update};
 
-/// Planning can make 100,000 updates in a step, and nobody reads them all.
+/// Planning can make 100,000 updates in a step, so only the first so many are kept.
 const MOST_LISTED: usize = 2000;
 
 /// What happened in the latest step or restart.

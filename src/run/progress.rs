@@ -10,12 +10,12 @@ use crate::world::Outcome;
 /// How an episode closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
-    /// By a step that ends it.
+    /// Terminated: by a step into a terminal state.
     Ended {
         /// Whether that was a goal.
         success: bool,
     },
-    /// At the step limit, or by the user.
+    /// Truncated: at the step limit, or by the user.
     Cut,
 }
 
@@ -26,7 +26,7 @@ pub struct Episode {
     pub number: u64,
     /// Its length.
     pub steps: u64,
-    /// Its return: the plain sum of its rewards.
+    /// Its return: the undiscounted sum of its rewards.
     pub total_reward: f64,
     /// How it closed.
     pub ending: Ending,

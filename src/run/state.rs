@@ -11,7 +11,7 @@ use crate::mdp::State;
 use crate::random::Generator;
 use crate::world::World;
 
-/// All the state of a run. Equal states go on equally.
+/// All the state of a run. Two equal runs take the same steps from here on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run<L = AnyLearner> {
     pub(crate) world: Arc<World>,
@@ -30,7 +30,7 @@ impl Run {
         Self::with_learner(world, settings)
     }
 
-    /// A run that starts from what was learned in another world, state by state. Values that have diverged are left behind.
+    /// A run that starts from the values learned in another world, state by state, except those that have diverged.
     pub fn carrying_over(world: Arc<World>, settings: Settings, old_world: &World, old_q: &QTable) -> Self {
         let mut q = QTable::new(world.shape(), settings.initial_q);
         let is_sound = |&old_state: &State| old_q.values(old_state).iter().all(|value| value.abs() < 1e100);

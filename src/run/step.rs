@@ -1,6 +1,6 @@
 //! One step, in four stages: choose, move, learn, close.
 //!
-//! The window runs each stage as a system of its own. Full speed, replay and the commands loop over the same
+//! The window runs each stage as a system of its own. Full speed, replay and the command line loop over the same
 //! functions, in [`Parts::train`](super::Parts::train).
 
 use super::{Ending, Episode, Progress};
@@ -9,7 +9,7 @@ use crate::mdp::{Action, State};
 use crate::random::Generator;
 use crate::world::{Outcome, World};
 
-/// Stage 1: the user's action, or the one that the learner has planned, or a fresh choice.
+/// Stage 1: choose A. It is the user's action, or the A′ that SARSA chose in the last step, or a fresh choice.
 #[inline(always)]
 pub fn choose(
     yours: Option<Action>,
@@ -37,7 +37,7 @@ pub struct Move {
     pub outcome: Outcome,
 }
 
-/// Stage 2: the world moves the agent.
+/// Stage 2: take A, and observe R and S′. The world moves the agent.
 #[inline(always)]
 pub fn act(world: &World, at: &mut State, choice: Choice, rng: &mut Generator) -> Move {
     let outcome = world.step(*at, choice.action, choice.noise, rng);
@@ -53,7 +53,7 @@ pub struct Learned {
     pub q_before: f64,
 }
 
-/// Stage 3: the learner learns.
+/// Stage 3: the learner updates Q from (S, A, R, S′).
 #[inline(always)]
 pub fn learn(learner: &mut impl Learner, made: Move, cx: &mut Context<impl Log>) -> Learned {
     let Move { state, choice: Choice { action, .. }, outcome: Outcome { reward, next, link, .. } } = made;
@@ -78,7 +78,7 @@ impl<'a> Environment<'a> {
     }
 }
 
-/// Stage 4: counts the step, and closes the episode if it ended or reached the step limit.
+/// Stage 4: counts the step, and closes the episode if it terminated or reached the step limit.
 #[inline(always)]
 pub fn close(
     Learned { made, q_before }: Learned,
@@ -97,6 +97,7 @@ pub fn close(
     Taken { made, episode, step, truncated, q_before, rates: *cx.rates }
 }
 
+/// Lets the learner finish the episode, records it, and puts the agent on a start.
 #[inline(always)]
 pub(super) fn close_episode(
     ending: Ending,

@@ -1,4 +1,6 @@
-//! The training loop.
+//! The training loop: it repeats the four stages of `step.rs`, and applies the schedules between episodes.
+//!
+//! `train` is the loop. The types below it only arrange its variables for speed.
 
 use std::ops::ControlFlow;
 
@@ -29,12 +31,12 @@ impl Until {
         Self { steps: u64::MAX, episodes }
     }
 
-    /// Whether a run is there.
+    /// Whether a run has reached either total.
     pub fn is_reached(self, progress: &Progress) -> bool {
         progress.steps() >= self.steps || progress.episodes() >= self.episodes
     }
 
-    /// The part of the way there that takes a few milliseconds, so that a caller can look up in between.
+    /// An earlier stop that is a few milliseconds of work away, so that a caller can report progress or cancel there.
     pub fn next_stretch(self, progress: &Progress, settings: &Settings) -> Self {
         Self { steps: self.steps.min(progress.steps() + 1 + 500_000 / settings.effort()), ..self }
     }
@@ -58,8 +60,9 @@ impl<L: Learner> Parts<'_, L> {
     /// Trains. Returns whether the observer stopped it.
     pub fn train(&mut self, until: Until, observer: &mut impl Observer) -> bool {
         let Self { world, settings, q, learner, rng, at, progress } = self;
-        let (schedule, tables) = (Schedule::new(world, settings, until), Tables { q, progress });
-        !until.is_reached(tables.progress) && learner.specialise(Request { world, schedule, tables, rng, at, observer })
+        let (schedule, written) = (Schedule::new(world, settings, until), QAndProgress { q, progress });
+        !until.is_reached(written.progress)
+            && learner.specialise(TrainArguments { world, schedule, written, rng, at, observer })
     }
 
     /// Takes one step: the given action, or else the agent's own. Returns whether the observer asked to stop.
@@ -71,7 +74,7 @@ impl<L: Learner> Parts<'_, L> {
         whole_step(yours, &mut env, self.learner, &mut cx).1
     }
 
-    /// Cuts the episode short and begins the next. After an episode that has just closed, it only begins the next.
+    /// Cuts the episode short and begins the next. If the episode has no step yet, it only counts the restart.
     /// Returns whether the observer asked to stop.
     pub fn restart(&mut self, observer: &mut impl Observer) -> bool {
         observer.begin();
@@ -92,26 +95,26 @@ impl<L: Learner> Parts<'_, L> {
 fn train<L: Learner>(
     world: &World,
     schedule: Schedule,
-    mut tables: Tables,
+    mut written: QAndProgress,
     learner: &mut L,
     rng: &mut Generator,
     at: &mut State,
     observer: &mut impl Observer,
 ) -> bool {
-    let mut agent = Agent::new(learner, rng, *at, schedule.rates(tables.progress));
+    let mut locals = LoopLocals::new(learner, rng, *at, schedule.rates(written.progress));
     let stopped = compiled_for_four(
-        world.actions() == 4 && tables.q.has_four_actions(),
+        world.actions() == 4 && written.q.has_four_actions(),
         #[inline(always)]
         || {
-            for _ in tables.progress.steps()..schedule.until.steps {
-                if let ControlFlow::Break(asked) = agent.step(world, &schedule, &mut tables, observer) {
+            for _ in written.progress.steps()..schedule.until.steps {
+                if let ControlFlow::Break(asked) = locals.step(world, &schedule, &mut written, observer) {
                     return asked;
                 }
             }
             false
         },
     );
-    (*rng, *at) = (agent.rng, agent.at);
+    (*rng, *at) = (locals.rng, locals.at);
     stopped
 }
 
@@ -147,20 +150,20 @@ impl<'a> Schedule<'a> {
 }
 
 /// What training writes in place.
-pub(super) struct Tables<'a> {
+pub(super) struct QAndProgress<'a> {
     pub q: &'a mut QTable,
     pub progress: &'a mut Progress,
 }
 
 /// A learner, with copies of what changes on every step, which the compiler can then keep in registers.
-pub(super) struct Agent<'a, L> {
+pub(super) struct LoopLocals<'a, L> {
     learner: &'a mut L,
     pub rng: Generator,
     pub at: State,
     rates: Rates,
 }
 
-impl<'a, L: Learner> Agent<'a, L> {
+impl<'a, L: Learner> LoopLocals<'a, L> {
     #[inline(always)]
     pub fn new(learner: &'a mut L, rng: &Generator, at: State, rates: Rates) -> Self {
         Self { learner, rng: rng.clone(), at, rates }
@@ -172,7 +175,7 @@ impl<'a, L: Learner> Agent<'a, L> {
         &mut self,
         world: &World,
         schedule: &Schedule,
-        Tables { q, progress }: &mut Tables,
+        QAndProgress { q, progress }: &mut QAndProgress,
         observer: &mut impl Observer,
     ) -> ControlFlow<bool> {
         let mut env = Environment { world, step_limit: schedule.step_limit, at: &mut self.at, progress };
@@ -188,20 +191,20 @@ impl<'a, L: Learner> Agent<'a, L> {
     }
 }
 
-/// The arguments of [`train`], on their way to the copy of it that was compiled for the run's algorithm.
-struct Request<'a, O> {
+/// Calls the copy of [`train`] that was compiled for the run's algorithm.
+struct TrainArguments<'a, O> {
     world: &'a World,
     schedule: Schedule<'a>,
-    tables: Tables<'a>,
+    written: QAndProgress<'a>,
     rng: &'a mut Generator,
     at: &'a mut State,
     observer: &'a mut O,
 }
 
-impl<O: Observer> Visitor for Request<'_, O> {
+impl<O: Observer> Visitor for TrainArguments<'_, O> {
     type Output = bool;
 
     fn visit<L: Learner>(self, learner: &mut L) -> bool {
-        train(self.world, self.schedule, self.tables, learner, self.rng, self.at, self.observer)
+        train(self.world, self.schedule, self.written, learner, self.rng, self.at, self.observer)
     }
 }

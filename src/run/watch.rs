@@ -12,7 +12,7 @@ use crate::solve::Solution;
 pub struct Watch {
     enters: Option<State>,
     awaits_reward: bool,
-    /// For each state whose best actions matter, what they were at the last look; else none.
+    /// For each state whose best actions matter, what they were at the last check; else the empty set.
     remembered: Vec<ActionSet>,
     has_changed: bool,
     best_changes: Option<(State, ActionSet)>,
@@ -34,7 +34,7 @@ impl Watch {
             optimality,
             fired: None,
         };
-        watch.look_again(q);
+        watch.recheck(q);
         watch
     }
 
@@ -49,7 +49,7 @@ impl Watch {
     }
 
     #[cold]
-    fn look_again(&mut self, q: &QTable) -> bool {
+    fn recheck(&mut self, q: &QTable) -> bool {
         self.has_changed = false;
         if let Some(optimality) = &mut self.optimality {
             optimality.witnesses.iter().for_each(|&state| self.remembered[state as usize] = ActionSet::NONE);
@@ -88,10 +88,10 @@ impl Observer for Watch {
             self.fired = Some(entered.map_or(Fired::FirstReward, Fired::Entered));
             return true;
         }
-        self.has_changed && self.look_again(q)
+        self.has_changed && self.recheck(q)
     }
 
     fn restarted(&mut self, q: &QTable) -> bool {
-        self.look_again(q)
+        self.recheck(q)
     }
 }
