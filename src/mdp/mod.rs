@@ -1,6 +1,6 @@
 //! The terms of a Markov decision process that worlds, solvers and learners share: states, actions and policies.
 //!
-//! States and actions are plain numbers. What they stand for is a [`Layout`](crate::world::Layout)'s business.
+//! States and actions are plain numbers. A [`Layout`](crate::world::Layout) says what they stand for.
 
 mod action;
 mod per_action;

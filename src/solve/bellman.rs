@@ -3,6 +3,7 @@
 use crate::mdp::{Action, ActionSet, PerAction, State};
 use crate::world::{Chances, Link, Row, Transition, World};
 
+/// Q(s, a) = Σ p [r + γ V(s′)], for a world and a discount.
 #[derive(Clone, Copy)]
 pub(super) struct Bellman<'a> {
     pub world: &'a World,
@@ -32,7 +33,7 @@ impl<'a> Bellman<'a> {
         Self { counted_endings: Some(test), ..Self::new(world, 1.0) }
     }
 
-    /// The equation for how much more than `baseline` for ever a state is worth. γ must be below 1.
+    /// The equation for V(s) − `baseline` / (1 − γ). γ must be below 1.
     pub fn relative_to(&self, baseline: f64) -> Self {
         Self { baseline, after_ending: -baseline / (1.0 - self.gamma), ..*self }
     }

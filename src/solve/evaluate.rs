@@ -1,7 +1,7 @@
-//! The values of a given policy.
+//! Policy evaluation, by solving the Bellman equation as a linear system.
 //!
-//! The states fall into groups that can all reach each other. A group depends only on those after it, so each is one
-//! linear system, solved as Tarjan's search finishes it. Without slip, most groups are single states.
+//! A group is a strongly connected component of the policy's Markov chain. It depends only on the groups that it leads
+//! to, so each is one system, solved as Tarjan's search finishes it. Without slip, most groups are single states.
 
 use super::bellman::Bellman;
 use super::eliminate::System;
@@ -21,7 +21,7 @@ struct Chain<'a> {
 }
 
 /// The values of the nodes that `roots` lead to, and a state on a loop that makes any of them unbounded.
-/// A policy that gives every action the chance 0 stops there, for nothing.
+/// A policy that gives every action the chance 0 stops there, with the value 0.
 pub(super) fn evaluate(
     bellman: &Bellman,
     policy: &Policy,
@@ -83,7 +83,7 @@ impl Chain<'_> {
     }
 
     /// A node's equation, V = constant + Σ weight · V(unsolved node). Passes on each unsolved node and its weight,
-    /// and returns the constant and the weight that leaks away.
+    /// and returns the constant and the leak: 1 − Σ weight, lost to the discount, to endings and to solved nodes.
     #[inline]
     fn equation(&self, node: usize, mut unsolved: impl FnMut(usize, f64)) -> (f64, f64) {
         let Bellman { world, gamma, .. } = *self.bellman;

@@ -1,5 +1,8 @@
 //! Exact answers: the values of the best policy, or of any given one.
 //!
+//! The book's value iteration and policy iteration are in `planner.rs`, and the Bellman backup in `bellman.rs`. The
+//! other files reach the same values faster and to more digits.
+//!
 //! Values ignore `max_steps`. At γ 1, looping for ever at no reward is worth 0; a total that grows or falls without
 //! bound is infinite, and one that never settles is NaN (or, where a best policy is sought, −∞).
 

@@ -1,6 +1,6 @@
 //! The best policy, by modified policy iteration.
 //!
-//! Values start below the truth and only rise. Sweeps raise them cheaply; then the policy found so far is evaluated
+//! Values start below V* and only rise. Sweeps raise them cheaply; then the policy found so far is evaluated
 //! exactly; and when no action improves on that, it is the best. An action is replaced only by a strictly better one,
 //! so at γ 1 a free loop that merely ties with the way out never takes its place.
 
@@ -22,7 +22,7 @@ const ALWAYS_EVALUATE: usize = 20_000;
 pub(super) struct Search<'a> {
     bellman: &'a Bellman<'a>,
     pub values: Vec<f64>,
-    /// `None` stops there, for nothing.
+    /// `None` stops there, with the value 0.
     pub policy: Vec<Option<Action>>,
     pub culprit: Option<State>,
 }
@@ -40,8 +40,8 @@ pub(super) fn discounted_values(
     known: impl Fn(usize) -> f64,
     budget: &mut Budget,
 ) -> Result<Vec<f64>, Exhausted> {
-    let mut search = below_the_best(bellman);
-    // A head start pays only where sweeps do all the work. Elsewhere it would cost the last digits.
+    let mut search = lower_bounds(bellman);
+    // Starting from known values helps only where sweeps do all the work. Elsewhere it costs the last digits.
     if bellman.can_slip() && bellman.world.states() > ALWAYS_EVALUATE {
         bellman.world.live_nodes().for_each(|node| search.values[node] = search.values[node].max(known(node)));
     }
@@ -51,64 +51,65 @@ pub(super) fn discounted_values(
 }
 
 fn discounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Search<'a>, Exhausted> {
-    let mut search = below_the_best(bellman);
+    let mut search = lower_bounds(bellman);
     search.improve(usize::MAX, budget)?;
     Ok(search)
 }
 
 /// Values to start from, for γ below 1.
-fn below_the_best<'a>(bellman: &'a Bellman<'a>) -> Search<'a> {
-    // Always taking the best-paying action earns at least the worst state's best pay on every step.
-    let best_pay = |state| bellman.best_reward(state);
-    let floor = bellman.world.live_states().map(best_pay).fold(0.0, f64::min) / (1.0 - bellman.gamma);
+fn lower_bounds<'a>(bellman: &'a Bellman<'a>) -> Search<'a> {
+    // Always taking the best-paying action earns at least the worst state's best reward on every step.
+    let best_reward = |state| bellman.best_reward(state);
+    let floor = bellman.world.live_states().map(best_reward).fold(0.0, f64::min) / (1.0 - bellman.gamma);
     let mut search = Search::new(bellman, floor, Some(Action::new(0)));
 
     // Most states can be sure never to be paid worse than for an ordinary step. Starting them there saves most sweeps.
-    let plain = bellman.usual_reward().min(0.0) * (1.0 + 4.0 * f64::EPSILON);
-    let no_worse = |state| bellman.actions_paying(state, |pay| pay >= plain);
+    let usual = bellman.usual_reward().min(0.0) * (1.0 + 4.0 * f64::EPSILON);
+    let no_worse = |state| bellman.actions_paying(state, |reward| reward >= usual);
     let mut safe: Vec<_> = (0..bellman.world.states()).map(no_worse).collect();
     prune(bellman, &mut safe, &vec![false; bellman.world.states()]);
     for state in bellman.world.live_states().filter(|&state| !safe[state].is_empty()) {
-        search.values[state] = floor.max(plain / (1.0 - bellman.gamma));
+        search.values[state] = floor.max(usual / (1.0 - bellman.gamma));
     }
     search
 }
 
+/// γ 1: a stochastic shortest path problem, in which loops may also gain, or cost nothing.
 fn undiscounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Search<'a>, Exhausted> {
     let world = bellman.world;
-    let going_on = |state: State, pays: fn(f64) -> bool| {
-        bellman.actions_paying(state, pays).without(bellman.row(state).actions_where(Link::ends))
+    let going_on = |state: State, test: fn(f64) -> bool| {
+        bellman.actions_paying(state, test).without(bellman.row(state).actions_where(Link::ends))
     };
 
     // If the agent could stop anywhere, only a loop that gains would make a value infinite.
     let mut gaining = Search::new(bellman, 0.0, None);
-    if world.live_states().any(|state| !going_on(state, |pay| pay > 0.0).is_empty()) {
+    if world.live_states().any(|state| !going_on(state, |reward| reward > 0.0).is_empty()) {
         gaining.improve(4, budget)?;
     }
     let gains = |state: State| gaining.values[state] == f64::INFINITY;
 
     // Really it can only "stop" where it can loop for ever at no reward.
-    let mut free_loops: Vec<_> = (0..world.states()).map(|state| going_on(state, |pay| pay == 0.0)).collect();
+    let mut free_loops: Vec<_> = (0..world.states()).map(|state| going_on(state, |reward| reward == 0.0)).collect();
     prune(bellman, &mut free_loops, &vec![false; world.states()]);
     let may_stop: Vec<bool> = (0..world.states()).map(|state| gains(state) || !free_loops[state].is_empty()).collect();
 
     let way_out = way_out(bellman, vec![world.all_actions(); world.states()], &may_stop, budget)?;
-    let mut doomed: Vec<State> = world.live_states().filter(|&s| !may_stop[s] && way_out[s].is_none()).collect();
+    let mut improper: Vec<State> = world.live_states().filter(|&s| !may_stop[s] && way_out[s].is_none()).collect();
     let starting_from = |values: Vec<f64>| {
         let mut search = Search { bellman, values, policy: way_out.clone(), culprit: None };
         for state in world.live_states().filter(|&state| gains(state)) {
             (search.values[state], search.policy[state]) = (f64::INFINITY, gaining.policy[state]);
         }
-        // No policy is sure to get out from these, and stopping is no choice there.
-        for &state in &doomed {
+        // From these no policy is proper, and no free loop lets the agent stop.
+        for &state in &improper {
             (search.values[state], search.policy[state]) = (f64::NEG_INFINITY, Some(Action::new(0)));
         }
         search.average_hubs();
         search
     };
 
-    // The values of the way out are a sure start, but costly in a large world. A low guess does as well if sweeps then
-    // raise every state above it.
+    // The values of the proper policy are a lower bound on V*, but costly in a large world. A low guess does as well if
+    // sweeps then raise every state above it.
     let transitions = world.live_states().flat_map(|state| world.row(state).transitions);
     let largest_reward = transitions.map(|it| bellman.reward(it).abs()).fold(0.0, f64::max);
     let guess = -10.0 * world.states().isqrt() as f64 * largest_reward;
@@ -124,12 +125,12 @@ fn undiscounted<'a>(bellman: &'a Bellman<'a>, budget: &mut Budget) -> Result<Sea
     for state in world.live_states() {
         search.policy[state].get_or_insert(free_loops[state].first());
     }
-    doomed.retain(|&state| search.values[state] == f64::NEG_INFINITY);
-    let sealed_in = || {
+    improper.retain(|&state| search.values[state] == f64::NEG_INFINITY);
+    let cannot_end = || {
         let to_end = world.steps_to(|_| world.all_actions(), Link::ends);
-        doomed.iter().copied().find(|&state| to_end[state].is_none())
+        improper.iter().copied().find(|&state| to_end[state].is_none())
     };
-    search.culprit = gaining.culprit.or_else(|| doomed.first().map(|&first| sealed_in().unwrap_or(first)));
+    search.culprit = gaining.culprit.or_else(|| improper.first().map(|&first| cannot_end().unwrap_or(first)));
     Ok(search)
 }
 

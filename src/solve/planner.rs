@@ -1,6 +1,7 @@
-//! Value iteration and policy iteration as the book gives them, a sweep at a time (Sutton & Barto, chapter 4).
+//! Value iteration and policy iteration in their two-array form, a sweep at a time (Sutton & Barto, chapter 4).
 //!
-//! These are for watching. Each sweep reads only the values of the sweep before, so every backup can be shown.
+//! These are for watching. The book's boxes update in place, but here a sweep reads only the values of the sweep
+//! before, so that every backup can be shown.
 
 use std::sync::Arc;
 
@@ -75,7 +76,7 @@ pub struct PlanStatus {
     pub improvements: u64,
     /// The states whose policy the latest improvement changed.
     pub policy_changes: u64,
-    /// Whether another sweep would change nothing that matters.
+    /// Whether the values have settled and, in policy iteration, the policy is stable.
     pub is_done: bool,
     evaluation_sweeps: u64,
 }

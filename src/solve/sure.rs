@@ -1,4 +1,4 @@
-//! What a policy can make certain, whatever the slips: to stay among some states, or to end the episode.
+//! What a policy can do with probability 1: stay among some states (safety), or end the episode (a proper policy).
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,7 @@ use crate::mdp::{Action, ActionSet};
 use crate::world::{Link, Row};
 
 /// Takes away every action that risks a state with no action left, until none does.
-/// Cells where the agent may stop are always safe.
+/// States where the agent may stop are always safe.
 pub(super) fn prune(bellman: &Bellman, allowed: &mut [ActionSet], may_stop: &[bool]) {
     let world = bellman.world;
     let mut is_lost = vec![false; world.nodes()];

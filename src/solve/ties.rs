@@ -34,7 +34,7 @@ pub(super) fn break_false_ties(
     for baseline in baselines {
         let relative = bellman.relative_to(baseline);
         let for_ever = baseline / (1.0 - bellman.gamma);
-        // Values only ever rise. So a gain that is known well enough starts just above the truth, and is left alone.
+        // Values only rise. So a gain that is known well enough starts just above its true value, and stays there.
         let known = |node: usize| {
             let gain = values[node] - for_ever;
             let error = 2.0 * ROUNDING * (values[node].abs() + for_ever.abs()) / (1.0 - bellman.gamma);

@@ -1,4 +1,4 @@
-//! The order of sweeps where actions can slip.
+//! Asynchronous value iteration (Sutton & Barto, section 4.5), for worlds where actions can slip.
 //!
 //! A state's value cannot settle before those nearer the reward have, so sweeping the whole world again and again is
 //! mostly waste. A front moves outwards from the reward instead, and behind it only the states whose successors changed

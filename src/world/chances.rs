@@ -22,7 +22,7 @@ pub(crate) struct Chances {
     pub(super) sources: Lists<(Action, f64)>,
     /// By transition: the same actions, as a set.
     pub(super) taken_by: Vec<ActionSet>,
-    /// By action: the transition that it takes if nothing goes astray.
+    /// By action: the transition that it takes if it does not slip.
     pub(super) intended: Vec<u32>,
     /// See [`Chances::four_by_four`].
     columns: Vec<([u8; 4], [f64; 4])>,
@@ -110,7 +110,7 @@ impl Chances {
         })
     }
 
-    /// The same sums for the usual shape, four actions over four transitions, where they can be made side by side.
+    /// [`Chances::expectations`] for the usual shape, four actions over four transitions, in a form that vectorises.
     #[inline(always)]
     pub(super) fn four_by_four(&self, numbers: [f64; 4]) -> [f64; 4] {
         let mut sums = [0.0; 4];

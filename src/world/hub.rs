@@ -56,10 +56,10 @@ impl Hub {
         if let [only] = self.states[..] {
             return only as State;
         }
-        // Lending out a copy lets the run's own generator stay in registers.
-        let mut lent = rng.clone();
-        let state = self.sample_several(&mut lent);
-        *rng = lent;
+        // Passing a copy to the cold function lets the run's own generator stay in registers.
+        let mut copy = rng.clone();
+        let state = self.sample_several(&mut copy);
+        *rng = copy;
         state
     }
 

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 
 use crate::mdp::{Action, State};
 
-/// Names a world's states and actions, and says where the states lie. No value and no run depends on it.
+/// Names a world's states and actions, and says where the states lie. It affects no step, and exact values only in
+/// their rounding.
 pub trait Layout: Any + Debug + Send + Sync {
     /// A state, for the middle of a sentence.
     fn state_name(&self, state: State) -> String {

@@ -1,4 +1,4 @@
-//! A world: a table of what follows each action in each state. Sampling and solving read the same table.
+//! A world: the dynamics p(s′, r | s, a) of a finite MDP, as a table. Sampling and solving read the same table.
 //!
 //! A state has some [`Transition`]s, and a table of the chance of each under each action. States with the same chances
 //! share that table, so slip costs no memory. Nothing here knows what a state or an action stands for.

@@ -13,10 +13,10 @@ use crate::random::{Generator, Uniform};
 pub struct World {
     /// Those of every state, one state after the other.
     transitions: Vec<Transition>,
-    /// Their links again, close together, since each step must wait for its link before the next can begin.
+    /// A copy of their links, packed to fit the cache: a step cannot begin until the last one's link is read.
     links: Vec<Link>,
     states: usize,
-    /// By state. It is empty if all states share their chances, and so have as many transitions.
+    /// By state. It is empty if all states share their chances, since a row's place is then a multiple of its length.
     index: Vec<RowIndex>,
     chances: Vec<Chances>,
     /// The first is the distribution of the starts.
@@ -28,8 +28,8 @@ pub struct World {
     /// Whether the agent can ever take a step from each state, or pass through each hub.
     live: Vec<bool>,
     layout: Box<dyn Layout>,
-    /// Only searches need it, so a world that is only trained on never pays for it. It is boxed so that the
-    /// compiler may take the rest for constant.
+    /// Only searches need it, so a world that is only trained on never pays for it. It is boxed so that `World`
+    /// itself has no interior mutability, and the compiler need not read its fields again after each call.
     predecessors: Box<OnceLock<Lists<u32>>>,
 }
 
@@ -40,7 +40,7 @@ struct RowIndex {
     chances: u32,
 }
 
-/// A world in the making.
+/// Collects the states of a world.
 #[derive(Default)]
 pub(crate) struct Builder {
     transitions: Vec<Transition>,
@@ -127,7 +127,7 @@ impl World {
         self.hubs[0].sample(rng)
     }
 
-    /// Everything that an action can lead to, with its chance. Outcomes that share a next state are not merged.
+    /// p(s′, r | s, a): each outcome of an action, with its chance. Those that share a next state are not merged.
     pub fn outcomes(&self, state: State, action: Action) -> impl Iterator<Item = (f64, Outcome)> {
         let row = self.row(state);
         let is_decided = row.intended(action).link.ignores_action();
@@ -148,7 +148,7 @@ impl World {
         self.row_under(&self.chances, state)
     }
 
-    /// The same with other chances, which stand in for those of [`World::chances`] one for one.
+    /// A row with other chances, which stand in for those of [`World::chances`] one for one.
     #[inline(always)]
     pub(crate) fn row_under<'a>(&'a self, chances: &'a [Chances], state: State) -> Row<'a> {
         let (first, chances) = self.locate(chances, state);
@@ -176,7 +176,7 @@ impl World {
         self.actions
     }
 
-    /// Both numbers.
+    /// The numbers of states and actions.
     pub fn shape(&self) -> Shape {
         Shape { states: self.states(), actions: self.actions }
     }

@@ -1,4 +1,4 @@
-//! What leads where: searches over the world's table that need no numbers.
+//! Reachability: graph searches that ask only which transitions are possible, not how likely.
 
 use std::collections::VecDeque;
 

@@ -12,7 +12,7 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// The transition that an action takes if nothing goes astray.
+    /// The transition that an action takes if it does not slip.
     pub fn intended(self, action: Action) -> &'a Transition {
         &self.transitions[self.chances.intended[action.index()] as usize]
     }
@@ -41,7 +41,7 @@ impl<'a> Row<'a> {
         (first..self.chances.transitions()).filter(is_possible).map(move |number| (number, &self.transitions[number]))
     }
 
-    /// The chance of a transition, given that of each action.
+    /// Σ π(a) p(transition | a).
     #[inline(always)]
     pub(crate) fn chance_under(self, transition: usize, policy: impl Fn(Action) -> f64) -> f64 {
         self.chances.sources[transition].iter().fold(0.0, |sum, &(action, chance)| sum + chance * policy(action))

@@ -11,12 +11,12 @@ pub(super) enum Sampler {
     Certain,
     /// In every state, each action has the same chances for its branches, of which there are at most four.
     Shared {
-        /// The chance of passing over one branch, two and three.
+        /// The chance of taking a branch after the first, after the second, and after the third.
         onwards: [Chance; 3],
         /// By branch and action.
         transitions: [[u8; MAX_ACTIONS]; 4],
     },
-    /// Each state has its own way.
+    /// Any other world: each step looks up the chances of its state.
     ByState,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::mdp::State;
 
-/// Where a transition leads and what kind it is, in 32 bits.
+/// Where a transition leads and what kind it is: a node in the low 24 bits, and flags above them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Link(u32);
 
@@ -34,6 +34,7 @@ impl Link {
     /// Whether the episode goes on, at this node.
     #[inline(always)]
     pub(crate) fn leads_to(self, node: usize) -> bool {
+        // The remainder keeps the node and the `ENDS` bit just above it, so an ending equals no node.
         self.0 as usize % (2 * Self::MOST_NODES) == node
     }
 
@@ -54,13 +55,13 @@ impl Link {
         self.0 & Self::SUCCEEDS != 0
     }
 
-    /// Whether it finds "the reward": a success, or a prize on the way.
+    /// Whether it counts as finding the reward: a success, or a positive reward from a tile or a table's entry.
     #[inline(always)]
     pub fn rewards(self) -> bool {
         self.0 & Self::REWARDS != 0
     }
 
-    /// Whether the state being left decides it, whatever the action.
+    /// Whether every action has this same outcome, as on a tile whose effect comes on leaving it.
     #[inline(always)]
     pub fn ignores_action(self) -> bool {
         self.0 & Self::IGNORES_ACTION != 0
