@@ -9,7 +9,7 @@ use crate::run::{Progress, Run};
 use crate::solve::{Grade, Solution};
 use crate::world::World;
 
-/// Before this many episodes, "not yet" is the only honest explanation of anything but a missing reward or a loop.
+/// Before this many episodes, a poor policy is put down to too little training, unless no reward was found or it loops.
 const EARLY_EPISODES: u64 = 20;
 
 pub(super) struct Evidence<'a, L> {

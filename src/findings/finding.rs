@@ -71,19 +71,19 @@ pub(super) fn in_vain(verdict: &str, tried: &[String]) -> String {
 }
 
 /// A finding whose remedies are still to be tried.
-pub(super) struct Symptom {
+pub(super) struct PendingFinding {
     pub finding: Finding,
-    /// Each series changes one thing by more and more. The first change of it that cures is offered.
+    /// Each series changes one thing by more and more. Its first change that removes the finding is offered.
     pub series: Vec<Vec<Change>>,
 }
 
-impl From<Finding> for Symptom {
+impl From<Finding> for PendingFinding {
     fn from(finding: Finding) -> Self {
         Self { finding, series: Vec::new() }
     }
 }
 
-/// Leaves each finding its first two remedies that pull against none before them.
+/// Keeps the first two remedies of each finding that move no number the opposite way from an earlier remedy.
 pub(super) fn reconcile(findings: &mut [Finding], settings: &Settings, world: &World) {
     let mut made: Vec<(String, Ordering)> = Vec::new();
     for finding in findings {

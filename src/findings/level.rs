@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::change::round_up;
-use super::finding::{Symptom, in_vain, reconcile};
+use super::finding::{PendingFinding, in_vain, reconcile};
 use super::{Change, Finding, Remedy, map, rewards};
 use crate::learn::{Field, Settings, Value};
 use crate::solve::{self, Budget, Exhausted, Solution};
@@ -30,31 +30,36 @@ pub fn examine(world: &Arc<World>, settings: &Settings, budget: &mut Budget) -> 
 
 /// What will surprise about a level. `solution` is its best policy under these settings.
 pub fn of_level(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
-    let symptoms = symptoms(solution, settings, budget)?;
-    let codes: Vec<String> = symptoms.iter().map(|symptom| symptom.finding.code.clone()).collect();
+    let found = pending_findings(solution, settings, budget)?;
+    let codes: Vec<String> = found.iter().map(|pending| pending.finding.code.clone()).collect();
     let trial = Trial { world: solution.values.world(), settings, codes: &codes };
-    let treat = |symptom| budget.within(WORK, |budget| trial.treat(symptom, budget));
-    let mut findings: Vec<Finding> = symptoms.into_iter().map(treat).collect();
+    let try_remedies = |pending| budget.within(WORK, |budget| trial.try_remedies(pending, budget));
+    let mut findings: Vec<Finding> = found.into_iter().map(try_remedies).collect();
     reconcile(&mut findings, settings, trial.world);
     // Trials that run out of work are no error, but being called off is.
     budget.spend(0)?;
     Ok(findings)
 }
 
-fn symptoms(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Result<Vec<Symptom>, Exhausted> {
+fn pending_findings(
+    solution: &Solution,
+    settings: &Settings,
+    budget: &mut Budget,
+) -> Result<Vec<PendingFinding>, Exhausted> {
     let world = solution.values.world();
     budget.spend(world.nodes() * 200)?;
     let to_goal = world.steps_to(|_| world.all_actions(), Link::succeeds);
     let cut_off = map::unreachable_goal(world).or_else(|| map::start_without_a_goal(world, &to_goal));
-    let mut symptoms: Vec<Symptom> = cut_off.into_iter().chain(map::no_way_to_end(world)).map(Symptom::from).collect();
-    symptoms.extend(step_limit_too_short(solution, settings, &to_goal));
-    symptoms.extend(rewards::gamma_too_small(solution));
-    symptoms.extend(rewards::prefers_a_trap(solution, &to_goal, budget)?);
-    symptoms.extend(rewards::never_finishes(solution, &to_goal));
-    if symptoms.is_empty() {
-        symptoms.extend(rewards::unbounded_value(solution));
+    let mut found: Vec<PendingFinding> =
+        cut_off.into_iter().chain(map::no_way_to_end(world)).map(PendingFinding::from).collect();
+    found.extend(step_limit_too_short(solution, settings, &to_goal));
+    found.extend(rewards::gamma_too_small(solution));
+    found.extend(rewards::prefers_a_trap(solution, &to_goal, budget)?);
+    found.extend(rewards::never_finishes(solution, &to_goal));
+    if found.is_empty() {
+        found.extend(rewards::unbounded_value(solution));
     }
-    Ok(map::no_goal(world, settings).map(Symptom::from).into_iter().chain(symptoms).collect())
+    Ok(map::no_goal(world, settings).map(PendingFinding::from).into_iter().chain(found).collect())
 }
 
 /// A level to try changes on, and the codes of its findings.
@@ -65,12 +70,12 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn treat(&self, Symptom { mut finding, series }: Symptom, budget: &mut Budget) -> Finding {
+    fn try_remedies(&self, PendingFinding { mut finding, series }: PendingFinding, budget: &mut Budget) -> Finding {
         let mut failed = Vec::new();
         for changes in &series {
             let mut largest_failed = None;
             for change in changes {
-                match self.cure(&finding.code, change, budget) {
+                match self.try_change(&finding.code, change, budget) {
                     Ok(None) => largest_failed = Some(change.phrase()),
                     Ok(Some(result)) => {
                         finding.remedies.push(Remedy { change: change.clone(), result });
@@ -88,7 +93,7 @@ impl Trial<'_> {
     }
 
     /// What came of a change, if it does away with the finding and brings no new one.
-    fn cure(&self, code: &str, change: &Change, budget: &mut Budget) -> Result<Option<String>, Exhausted> {
+    fn try_change(&self, code: &str, change: &Change, budget: &mut Budget) -> Result<Option<String>, Exhausted> {
         budget.spend(self.world.states() * 150)?;
         let world = match self.world.as_grid().filter(|_| !change.edits.is_empty()) {
             Some(grid) => World::new(&change.edited(grid.rules())).map(Arc::new),
@@ -97,8 +102,8 @@ impl Trial<'_> {
         let Ok(world) = world else { return Ok(None) };
         let settings = change.settings.apply(*self.settings);
         let solution = solve::solve(&world, settings.gamma, budget)?;
-        let remains = |it: &Symptom| it.finding.code == code || !self.codes.contains(&it.finding.code);
-        if symptoms(&solution, &settings, budget)?.iter().any(remains) {
+        let remains = |it: &PendingFinding| it.finding.code == code || !self.codes.contains(&it.finding.code);
+        if pending_findings(&solution, &settings, budget)?.iter().any(remains) {
             return Ok(None);
         }
         let success = solve::chance_of_ending(&world, &solution.policy(), Link::succeeds, budget)?[world.start_node()];
@@ -119,7 +124,7 @@ impl Trial<'_> {
     }
 }
 
-fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Option<u32>]) -> Option<Symptom> {
+fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Option<u32>]) -> Option<PendingFinding> {
     let world = solution.values.world();
     let limit = settings.step_limit(world.states());
     let too_far = |steps: &[Option<u32>]| {
@@ -140,7 +145,7 @@ fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Opt
     let evidence = format!("{way} {}, and `max_steps` is {}.", counted(steps, "step"), count(limit));
     // Ten times the way leaves room for wandering.
     let roomy = Change::setting(Field::MAX_STEPS, Value::Count(round_up(10.0 * steps as f64) as u64));
-    Some(Symptom {
+    Some(PendingFinding {
         finding: Finding::new("max-steps-too-small", claim, evidence, vec![start]),
         series: vec![vec![roomy]],
     })

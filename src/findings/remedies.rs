@@ -18,7 +18,7 @@ pub(super) enum Verdict {
     NoHelp,
     HelpsAtTheEnd,
     Helps,
-    Cures,
+    Fixes,
 }
 
 /// A candidate, at the length of run that shows it at its best.
@@ -35,15 +35,15 @@ impl Tried {
         self.change.settings.0.is_empty()
     }
 
-    pub fn cures_by_length(&self) -> bool {
-        self.only_trains_longer() && self.verdict == Verdict::Cures
+    pub fn fixes_by_length(&self) -> bool {
+        self.only_trains_longer() && self.verdict == Verdict::Fixes
     }
 
-    /// The better first. Among cures, that is the sooner.
+    /// The better first. Among fixes, that is the sooner.
     fn compare(&self, other: &Self) -> Ordering {
         let by_value = other.outcome.grade.value.total_cmp(&self.outcome.grade.value);
         let by_length = self.outcome.episodes.cmp(&other.outcome.episodes);
-        let within = if self.verdict == Verdict::Cures { by_length.then(by_value) } else { by_value };
+        let within = if self.verdict == Verdict::Fixes { by_length.then(by_value) } else { by_value };
         other.verdict.cmp(&self.verdict).then(within)
     }
 }
@@ -59,8 +59,8 @@ impl<L: Learner> Evidence<'_, L> {
             let longer = (share <= budget.left())
                 .then(|| budget.within(share, |budget| self.try_candidate(&Change::default(), most, budget)));
             let longer = longer.flatten();
-            // Where training longer cures, a change deserves no credit for doing so with more episodes.
-            let most = if longer.as_ref().is_some_and(Tried::cures_by_length) { episodes } else { most };
+            // Where training longer is a fix by itself, other changes are tried only at the present length.
+            let most = if longer.as_ref().is_some_and(Tried::fixes_by_length) { episodes } else { most };
             let mut tried = Vec::from_iter(longer);
             for (index, change) in candidates.iter().enumerate() {
                 // One whole trial says more than several that are cut short.
@@ -71,7 +71,7 @@ impl<L: Learner> Evidence<'_, L> {
             tried
         });
         tried.sort_by(Tried::compare);
-        // Nor does it for more episodes that do as much without it.
+        // A change that needs more episodes is dropped if training longer ranks above it.
         let mut is_below_longer = false;
         tried.retain(|it| {
             let is_needless = is_below_longer && it.outcome.episodes > episodes;
@@ -99,7 +99,7 @@ impl<L: Learner> Evidence<'_, L> {
             // A shorter run stands in only until a longer one has been seen.
             let kept = best.filter(|old| old.outcome.episodes >= episodes && old.compare(&new).is_le());
             best = Some(Tried { longest: outcome.episodes, ..kept.unwrap_or(new) });
-            if verdict == Verdict::Cures && outcome.episodes >= episodes {
+            if verdict == Verdict::Fixes && outcome.episodes >= episodes {
                 break;
             }
         }
@@ -130,7 +130,7 @@ impl<L: Learner> Evidence<'_, L> {
         let is_short = falls_short(before.value, best);
         let now_ends = before.may_never_end && !after.may_never_end && after.value >= before.value;
         if is_optimal {
-            Verdict::Cures
+            Verdict::Fixes
         } else if !is_short {
             if now_ends { Verdict::Helps } else { Verdict::NoHelp }
         } else if !makes_up_enough(before.value, after.value, best) {
@@ -138,7 +138,7 @@ impl<L: Learner> Evidence<'_, L> {
         } else if falls_short(after.value, best) || after.may_never_end {
             Verdict::Helps
         } else {
-            Verdict::Cures
+            Verdict::Fixes
         }
     }
 

@@ -1,7 +1,7 @@
 //! Findings about what the rewards and γ make of the best policy, and the changes that might mend them.
 
 use super::change::round_up;
-use super::finding::Symptom;
+use super::finding::PendingFinding;
 use super::{Change, Finding};
 use crate::layout::Grid;
 use crate::learn::{Field, MAX_MAGNITUDE};
@@ -17,7 +17,7 @@ pub(super) fn endless_walk(solution: &Solution) -> f64 {
 }
 
 /// A start from which the best policy's goal is discounted so much that the value hardly shows it.
-pub(super) fn gamma_too_small(solution: &Solution) -> Option<Symptom> {
+pub(super) fn gamma_too_small(solution: &Solution) -> Option<PendingFinding> {
     let (world, gamma) = (solution.values.world(), Some(solution.values.gamma()).filter(|&gamma| gamma < 1.0)?);
     let endless = endless_walk(solution);
     let is_faint = |&start: &State| (solution.values.v(start) - endless).abs() <= 1e-4 * endless.abs();
@@ -36,14 +36,17 @@ pub(super) fn gamma_too_small(solution: &Solution) -> Option<Symptom> {
     // A γ that only just shows the goal would be little help, so the goal must keep a hundredth of its reward.
     let mut changes = larger_gamma(0.01f64.powf(1.0 / f64::from(steps)));
     changes.truncate(3);
-    Some(Symptom { finding: Finding::new("gamma-too-small", claim, evidence, vec![start]), series: vec![changes] })
+    Some(PendingFinding {
+        finding: Finding::new("gamma-too-small", claim, evidence, vec![start]),
+        series: vec![changes],
+    })
 }
 
 pub(super) fn prefers_a_trap(
     solution: &Solution,
     to_goal: &[Option<u32>],
     budget: &mut Budget,
-) -> Result<Option<Symptom>, Exhausted> {
+) -> Result<Option<PendingFinding>, Exhausted> {
     let world = solution.values.world();
     let Some(grid) = world.as_grid() else { return Ok(None) };
     let policy = |state| ActionSet::only(solution.action(state));
@@ -84,10 +87,10 @@ pub(super) fn prefers_a_trap(
     let step_reward = grid.rules().step_reward;
     series.extend((step_reward < 0.0).then(|| edits(smaller(step_reward), Edit::StepReward)));
     series.push(better_goal(world, grid));
-    Ok(Some(Symptom { finding: Finding::new("best-policy-takes-trap", claim, evidence, cells), series }))
+    Ok(Some(PendingFinding { finding: Finding::new("best-policy-takes-trap", claim, evidence, cells), series }))
 }
 
-pub(super) fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Option<Symptom> {
+pub(super) fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Option<PendingFinding> {
     let world = solution.values.world();
     let (grid, policy) = (world.as_grid()?, |state| ActionSet::only(solution.action(state)));
     let mut cells = world.looping_states(policy);
@@ -123,17 +126,17 @@ pub(super) fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Op
         Finding::new("best-policy-stalls", claim, evidence, cells)
     };
     let gamma = solution.values.gamma();
-    Some(Symptom {
+    Some(PendingFinding {
         finding,
         series: vec![paying_less, better_goal(world, grid), larger_gamma(gamma), smaller_gamma(gamma)],
     })
 }
 
-pub(super) fn unbounded_value(solution: &Solution) -> Option<Symptom> {
+pub(super) fn unbounded_value(solution: &Solution) -> Option<PendingFinding> {
     let (state, reason) = solution.values.unbounded()?;
     let claim = "Some values have no bound, so learning will never settle.".into();
     let finding = Finding::new("unbounded-value", claim, format!("The cause: {reason}."), vec![state]);
-    Some(Symptom { finding, series: vec![smaller_gamma(1.0)] })
+    Some(PendingFinding { finding, series: vec![smaller_gamma(1.0)] })
 }
 
 fn larger_gamma(gamma: f64) -> Vec<Change> {

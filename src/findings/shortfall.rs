@@ -18,13 +18,13 @@ impl<L: Learner> Evidence<'_, L> {
         let (helpful, failed): (Vec<Tried>, Vec<Tried>) =
             self.try_candidates(budget).into_iter().partition(|tried| tried.verdict > Verdict::NoHelp);
         let (mut finding, witness) = seen.map_or_else(|| self.cause(&helpful), |finding| (finding, None));
-        // The trial that shows the cause is offered whatever else helps, and so is training longer if it cures.
+        // The trial that shows the cause is offered whatever else helps, and so is training longer if that is a fix.
         // Another algorithm is a last resort, since this one may be what the user came to study.
         let mut ranks: Vec<usize> = (0..helpful.len()).collect();
         ranks.sort_by_key(|&rank| {
             let tried = &helpful[rank];
             let is_lucky = tried.verdict == Verdict::HelpsAtTheEnd;
-            (Some(rank) != witness, !tried.cures_by_length(), is_lucky, tried.change.settings.has(Field::ALGORITHM))
+            (Some(rank) != witness, !tried.fixes_by_length(), is_lucky, tried.change.settings.has(Field::ALGORITHM))
         });
         if let [first, ref others @ ..] = ranks[..] {
             // A second amount of the same setting would tell nothing new, and nor would luck.
@@ -49,7 +49,7 @@ impl<L: Learner> Evidence<'_, L> {
         let find =
             |test: &dyn Fn(&Tried) -> bool| helpful.iter().position(|it| it.verdict >= Verdict::Helps && test(it));
         let finding = |code, claim: String| Finding::new(code, claim, self.standing(), self.wrong_turns(self.solution));
-        let longer = find(&Tried::cures_by_length);
+        let longer = find(&Tried::fixes_by_length);
         if !self.is_early() {
             let smaller = find(&|tried| self.shows_alpha_too_large(tried)).filter(|_| longer.is_none());
             if smaller.is_some() {

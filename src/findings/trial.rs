@@ -17,7 +17,7 @@ pub(super) struct Outcome {
     pub episodes: u64,
     pub grade: Grade,
     pub is_optimal: bool,
-    /// What the learner makes of the starts.
+    /// The learner's estimate of the value of the starts.
     pub start_estimate: f64,
     pub recent: Bucket,
 }
