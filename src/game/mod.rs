@@ -1,6 +1,6 @@
 //! The game, as Bevy plugins. It needs no window: the interface reads its resources and sends it [`Command`]s.
 //!
-//! Each file is one feature. A feature changes only its own resources, and hears of the others by their events.
+//! Most files are the plugin of one feature. A feature reads what it needs, and hears of the others by their events.
 
 pub mod activity;
 pub mod advance;

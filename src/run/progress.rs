@@ -131,7 +131,8 @@ impl Progress {
         *self.previous.insert(Episode { number: self.episodes, steps, total_reward, ending, last_state })
     }
 
-    pub(super) fn count_restart(&mut self) {
+    #[doc(hidden)]
+    pub fn count_restart(&mut self) {
         self.restarts += 1;
         self.previous = None;
     }

@@ -63,51 +63,53 @@ pub fn learn(learner: &mut impl Learner, made: Move, cx: &mut Context<impl Log>)
     Learned { made, q_before }
 }
 
-/// The world's side of a run: where the agent is, and how far its episode has come.
-pub struct Environment<'a> {
-    pub(super) world: &'a World,
-    pub(super) step_limit: u64,
-    pub(super) at: &'a mut State,
-    pub(super) progress: &'a mut Progress,
+/// Stage 4: counts the step, and says whether it ends the episode or reaches the step limit.
+#[inline(always)]
+pub fn count(Learned { made, q_before }: Learned, step_limit: u64, progress: &mut Progress, rates: &Rates) -> Taken {
+    progress.count(&made.outcome);
+    let (episode, step) = (progress.episodes() + 1, progress.episode_steps());
+    let truncated = !made.outcome.link.ends() && step >= step_limit;
+    Taken { made, episode, step, truncated, q_before, rates: *rates }
 }
 
-impl<'a> Environment<'a> {
-    /// An environment that cuts its episodes as the settings say.
+/// At the end of an episode: the learner finishes it. `at` is where the agent stands.
+#[inline(always)]
+pub fn learn_from_episode(ending: Ending, at: State, learner: &mut impl Learner, cx: &mut Context<impl Log>) {
+    learner.end_episode((ending == Ending::Cut).then_some(at), cx);
+}
+
+/// After that, the episode is recorded and the agent is put on a start.
+#[inline(always)]
+pub fn reset(ending: Ending, world: &World, at: &mut State, progress: &mut Progress, rng: &mut Generator) -> Episode {
+    let episode = progress.close(ending, *at);
+    *at = world.start(rng);
+    episode
+}
+
+/// The world's side of a run: where the agent is, and how far its episode has come.
+pub(super) struct EpisodeState<'a> {
+    pub world: &'a World,
+    pub step_limit: u64,
+    pub at: &'a mut State,
+    pub progress: &'a mut Progress,
+}
+
+impl<'a> EpisodeState<'a> {
+    /// Its episodes are truncated as the settings say.
     pub fn new(world: &'a World, settings: &Settings, at: &'a mut State, progress: &'a mut Progress) -> Self {
         Self { world, step_limit: settings.step_limit(world.states()), at, progress }
     }
 }
 
-/// Stage 4: counts the step, and closes the episode if it terminated or reached the step limit.
-#[inline(always)]
-pub fn close(
-    Learned { made, q_before }: Learned,
-    env: &mut Environment,
-    learner: &mut impl Learner,
-    cx: &mut Context<impl Observer>,
-) -> Taken {
-    env.progress.count(&made.outcome);
-    let (episode, step) = (env.progress.episodes() + 1, env.progress.episode_steps());
-    let link = made.outcome.link;
-    let truncated = !link.ends() && step >= env.step_limit;
-    if link.ends() || truncated {
-        let ending = if truncated { Ending::Cut } else { Ending::Ended { success: link.succeeds() } };
-        close_episode(ending, env, learner, cx);
-    }
-    Taken { made, episode, step, truncated, q_before, rates: *cx.rates }
-}
-
-/// Lets the learner finish the episode, records it, and puts the agent on a start.
 #[inline(always)]
 pub(super) fn close_episode(
     ending: Ending,
-    env: &mut Environment,
+    env: &mut EpisodeState,
     learner: &mut impl Learner,
     cx: &mut Context<impl Observer>,
 ) {
-    learner.end_episode((ending == Ending::Cut).then_some(*env.at), cx);
-    cx.log.episode(&env.progress.close(ending, *env.at));
-    *env.at = env.world.start(cx.rng);
+    learn_from_episode(ending, *env.at, learner, cx);
+    cx.log.episode(&reset(ending, env.world, env.at, env.progress, cx.rng));
 }
 
 /// A whole step.
@@ -132,6 +134,13 @@ impl Taken {
     #[inline(always)]
     pub fn closes(&self) -> bool {
         self.truncated || self.made.outcome.link.ends()
+    }
+
+    /// How its episode closed, if it was the last.
+    #[inline(always)]
+    pub fn ending(&self) -> Option<Ending> {
+        let success = self.made.outcome.link.succeeds();
+        self.closes().then_some(if self.truncated { Ending::Cut } else { Ending::Ended { success } })
     }
 }
 
@@ -163,7 +172,7 @@ impl Observer for () {}
 #[inline(always)]
 pub(super) fn whole_step(
     yours: Option<Action>,
-    env: &mut Environment,
+    env: &mut EpisodeState,
     learner: &mut impl Learner,
     cx: &mut Context<impl Observer>,
 ) -> (Taken, bool) {
@@ -171,6 +180,9 @@ pub(super) fn whole_step(
     let choice = choose(yours, learner, cx.q, *env.at, cx.rates, cx.rng);
     let made = act(env.world, env.at, choice, cx.rng);
     let learned = learn(learner, made, cx);
-    let taken = close(learned, env, learner, cx);
+    let taken = count(learned, env.step_limit, env.progress, cx.rates);
+    if let Some(ending) = taken.ending() {
+        close_episode(ending, env, learner, cx);
+    }
     (taken, cx.log.step(&taken, cx.q))
 }

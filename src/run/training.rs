@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use super::step::{Environment, close_episode, whole_step};
+use super::step::{EpisodeState, close_episode, whole_step};
 use super::{Ending, Journal, Observer, Parts, Progress, Run};
 use crate::learn::{Context, Learner, QTable, Rates, Settings, Visitor};
 use crate::mdp::{Action, State};
@@ -69,7 +69,7 @@ impl<L: Learner> Parts<'_, L> {
     pub fn step(&mut self, yours: Option<Action>, observer: &mut impl Observer) -> bool {
         assert!(yours.is_none_or(|action| action.index() < self.world.actions()), "the world has no such action");
         let rates = self.settings.rates(self.progress.episodes());
-        let mut env = Environment::new(self.world, self.settings, self.at, self.progress);
+        let mut env = EpisodeState::new(self.world, self.settings, self.at, self.progress);
         let mut cx = Context { q: self.q, rates: &rates, rng: self.rng, log: observer };
         whole_step(yours, &mut env, self.learner, &mut cx).1
     }
@@ -80,7 +80,7 @@ impl<L: Learner> Parts<'_, L> {
         observer.begin();
         if self.progress.episode_steps() > 0 {
             let rates = self.settings.rates(self.progress.episodes());
-            let mut env = Environment::new(self.world, self.settings, self.at, self.progress);
+            let mut env = EpisodeState::new(self.world, self.settings, self.at, self.progress);
             let mut cx = Context { q: self.q, rates: &rates, rng: self.rng, log: observer };
             close_episode(Ending::Cut, &mut env, self.learner, &mut cx);
         }
@@ -178,7 +178,7 @@ impl<'a, L: Learner> LoopLocals<'a, L> {
         QAndProgress { q, progress }: &mut QAndProgress,
         observer: &mut impl Observer,
     ) -> ControlFlow<bool> {
-        let mut env = Environment { world, step_limit: schedule.step_limit, at: &mut self.at, progress };
+        let mut env = EpisodeState { world, step_limit: schedule.step_limit, at: &mut self.at, progress };
         let mut cx = Context { q, rates: &self.rates, rng: &mut self.rng, log: observer };
         let (taken, stop) = whole_step(None, &mut env, self.learner, &mut cx);
         if stop || (taken.closes() && progress.episodes() >= schedule.until.episodes) {

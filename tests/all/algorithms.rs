@@ -124,7 +124,7 @@ fn an_action_that_is_not_greedy_cuts_the_traces_of_q_lambda() {
 }
 
 #[test]
-fn dyna_q_rehearses_what_it_has_seen() {
+fn dyna_q_plans_with_what_it_has_seen() {
     let mut run = run_by(DynaQ, r#"(map: ["SG"], learning: (alpha: 0.5, planning_steps: 2))"#);
     let updates: Vec<_> = run.step(Some(RIGHT)).updates.iter().map(|update| (update.cause, update.new)).collect();
     assert_eq!(updates, [(Cause::Step, 50.0), (Cause::Planning, 75.0), (Cause::Planning, 87.5)]);

@@ -1,6 +1,6 @@
 //! The run itself: the agent, its Q-table and its history.
 //!
-//! Everything else may read these resources, but only the systems in this folder can write them.
+//! Everything else may read the agent and the Q-table, but only the systems in this folder can write them.
 
 pub mod state;
 pub mod step;

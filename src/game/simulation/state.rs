@@ -9,7 +9,7 @@ use crate::learn::{self, AnyLearner, Choice, Settings};
 use crate::mdp::{Action, State};
 use crate::random::Generator;
 use crate::run::step::{Learned, Move};
-use crate::run::{Journal, Parts, Progress, Run};
+use crate::run::{Ending, Journal, Parts, Progress, Run};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(install_run).world_mut().spawn((Agent, Position(0), StepInProgress::default()));
@@ -30,6 +30,7 @@ pub struct StepInProgress {
     pub(super) choice: Option<Choice>,
     pub(super) transition: Option<Move>,
     pub(super) learned: Option<Learned>,
+    pub(super) ending: Option<Ending>,
 }
 
 /// The world that the agent acts in.

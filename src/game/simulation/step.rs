@@ -5,17 +5,17 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::state::{
-    Agent, Environment, Hyperparameters, LatestStep, Learner, Position, QTable, Rng, RunMut, Statistics, StepInProgress,
+    Agent, Environment, Hyperparameters, LatestStep, Learner, Position, QTable, Rng, Statistics, StepInProgress,
 };
 use super::timeline::{self, Timeline};
 use crate::learn::{Context, Rates};
-use crate::run::{Intervention, Journal, Observer, step};
+use crate::run::{Ending, Intervention, Journal, Observer, step};
 
 pub(super) fn plugin(app: &mut App) {
-    let one_step = (choose_action, move_agent, update_q, close_episode).chain().run_if(not(is_restart));
+    let one_step = (choose_action, move_agent, update_q, count_step).chain().run_if(not(is_restart));
     app.add_systems(
         TrainingStep,
-        (begin_step, one_step, cut_episode.run_if(is_restart), timeline::record_step).chain(),
+        (begin_step, one_step, learn_from_episode, reset_agent, timeline::record_step).chain(),
     );
     // Tiny systems in a row gain nothing from threads.
     app.edit_schedule(TrainingStep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
@@ -34,7 +34,10 @@ fn begin_step(
 ) {
     let intervention = timeline.history.intervention(statistics.moment());
     let users_action = if let Some(Intervention::Act(action)) = intervention { Some(action) } else { None };
-    **step = StepInProgress { users_action, is_restart: intervention == Some(Intervention::Restart), ..default() };
+    // The user's R takes the place of a step, and truncates the episode.
+    let is_restart = intervention == Some(Intervention::Restart);
+    let ending = (is_restart && statistics.episode_steps() > 0).then_some(Ending::Cut);
+    **step = StepInProgress { users_action, is_restart, ending, ..default() };
     latest.journal.begin();
     latest.is_unrecorded = false;
 }
@@ -76,30 +79,53 @@ fn update_q(
     step.learned = Some(step::learn(&mut learner.0, transition, &mut learning.context(&mut q, &rates)));
 }
 
-/// Counts the step. If the episode is over, Monte Carlo learns from it, and the agent goes back to a start.
-fn close_episode(
-    agent: Single<(&mut Position, &StepInProgress), With<Agent>>,
+/// Counts the step, and notes whether the episode ends with it.
+fn count_step(
+    mut step: Single<&mut StepInProgress>,
     environment: Res<Environment>,
+    hyperparameters: Res<Hyperparameters>,
+    mut statistics: ResMut<Statistics>,
+    mut latest: ResMut<LatestStep>,
+) {
+    let Some(learned) = step.learned else { return };
+    let (limit, rates) =
+        (hyperparameters.step_limit(environment.states()), hyperparameters.rates(statistics.episodes()));
+    let taken = step::count(learned, limit, &mut statistics.0, &rates);
+    (step.ending, latest.journal.taken) = (taken.ending(), Some(taken));
+}
+
+/// The other learning system. Monte Carlo makes all its updates here, when the episode is over.
+fn learn_from_episode(
+    agent: Single<(&Position, &StepInProgress), With<Agent>>,
     mut q: ResMut<QTable>,
     mut learner: ResMut<Learner>,
-    mut statistics: ResMut<Statistics>,
+    statistics: Res<Statistics>,
     mut learning: Learning,
 ) {
-    let (mut position, step) = agent.into_inner();
-    let Some(learned) = step.learned else { return };
+    let (position, step) = agent.into_inner();
+    let Some(ending) = step.ending else { return };
     let rates = learning.hyperparameters.rates(statistics.episodes());
-    let mut env = step::Environment::new(&environment, &learning.hyperparameters, &mut position.0, &mut statistics.0);
-    let taken = step::close(learned, &mut env, &mut learner.0, &mut learning.context(&mut q, &rates));
-    learning.latest.journal.taken = Some(taken);
+    step::learn_from_episode(ending, position.0, &mut learner.0, &mut learning.context(&mut q, &rates));
+}
+
+/// The other environment system: when the episode is over, it puts the agent on a start.
+fn reset_agent(
+    agent: Single<(&mut Position, &StepInProgress), With<Agent>>,
+    environment: Res<Environment>,
+    mut statistics: ResMut<Statistics>,
+    mut rng: ResMut<Rng>,
+) {
+    let (mut position, step) = agent.into_inner();
+    if let Some(ending) = step.ending {
+        step::reset(ending, &environment, &mut position.0, &mut statistics.0, &mut rng.0);
+    }
+    if step.is_restart {
+        statistics.0.count_restart();
+    }
 }
 
 fn is_restart(step: Single<&StepInProgress>) -> bool {
     step.is_restart
-}
-
-/// The user's R, in place of a step.
-fn cut_episode(mut run: RunMut, mut latest: ResMut<LatestStep>) {
-    run.parts().restart(&mut latest.journal);
 }
 
 /// What an update needs beside the Q-table and the learner.

@@ -10,7 +10,7 @@ use crate::random::{Chance, Draw};
 pub(super) const ABOUT: About = About {
     title: "Double Q-learning",
     flag: "double-q",
-    idea: "One table picks the next cell's best action and the other values it, so luck is not taken for merit.",
+    idea: "One table picks the next cell's best action and the other values it, which avoids maximisation bias.",
     next: "Q′(s′, a*)",
     estimates: Estimand::OptimalQ,
     updates: Updates::OneAStep,

@@ -11,7 +11,7 @@ use crate::words::counted;
 pub(super) const ABOUT: About = About {
     title: "Dyna-Q",
     flag: "dyna-q",
-    idea: "Q-learning that remembers what each action did, and rehearses random ones after every step.",
+    idea: "Q-learning that remembers what each action did, and plans with random ones after every step.",
     updates: Updates::Planning,
     ..q_learning::ABOUT
 };
