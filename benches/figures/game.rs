@@ -7,7 +7,7 @@ use qgrid::game::activity::Activity;
 use qgrid::game::editor::EditCommand;
 use qgrid::game::level::OpenLevel;
 use qgrid::game::planning::Planning;
-use qgrid::game::playback::Transport;
+use qgrid::game::playback::PlaybackCommand;
 use qgrid::game::tabs::{Panel, Tab};
 use qgrid::game::{self, Command};
 use qgrid::grid::Cell;
@@ -56,9 +56,10 @@ fn painting(side: usize) {
 fn planning((side, slip): (usize, f64)) {
     let mut app = open(side, slip);
     carry_out(&mut app, Command::Switch(Tab::Plan));
-    let mut press = |transport| milliseconds(|| carry_out(&mut app, Command::Transport(transport)));
-    let (sweep, _) = (press(Transport::Step), press(Transport::EndOfEpisode));
-    let back = milliseconds(|| (0..16).for_each(|_| carry_out(&mut app, Command::Transport(Transport::Back)))) / 16.0;
+    let mut press = |transport| milliseconds(|| carry_out(&mut app, Command::Playback(transport)));
+    let (sweep, _) = (press(PlaybackCommand::Step), press(PlaybackCommand::EndOfEpisode));
+    let back =
+        milliseconds(|| (0..16).for_each(|_| carry_out(&mut app, Command::Playback(PlaybackCommand::Back)))) / 16.0;
     let sweeps = app.world().resource::<Planning>().planner.as_ref().unwrap().status().sweeps;
     println!(
         "  {side} × {side}, slip {slip}: a sweep takes {sweep:.2} ms, and one back {back:.1} ms near sweep {sweeps}"
@@ -68,7 +69,7 @@ fn planning((side, slip): (usize, f64)) {
 /// The tab with the curves, less the tab that has least in it.
 fn curves((side, slip): (usize, f64)) {
     let (mut app, context) = (open(side, slip), egui::Context::default());
-    carry_out(&mut app, Command::Transport(Transport::GoTo(Target::moment(300_000_000))));
+    carry_out(&mut app, Command::Playback(PlaybackCommand::GoTo(Target::moment(300_000_000))));
     qgrid::ui::theme::install(&context);
     let [with, without] = [Panel::Run, Panel::Stops].map(|panel| {
         carry_out(&mut app, Command::ShowPanel(panel));

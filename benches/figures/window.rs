@@ -15,7 +15,7 @@ use qgrid::game::comparison::{Comparison, Design};
 use qgrid::game::documents::requests::{Departure, FileCommand, Reply};
 use qgrid::game::editor::EditCommand;
 use qgrid::game::level::OpenLevel;
-use qgrid::game::playback::Transport;
+use qgrid::game::playback::PlaybackCommand;
 use qgrid::game::simulation::state::Statistics;
 use qgrid::game::speed::{Speed, SpeedCommand};
 use qgrid::game::tabs::{Panel, Tab};
@@ -95,7 +95,7 @@ fn acts(folder: &Path, side: usize, slip: f64) -> VecDeque<Act> {
         once([leave.to_vec(), vec![Command::Switch(Tab::Learn)]].concat())
     };
     let (run_or_pause, full_speed) =
-        (Command::Transport(Transport::RunOrPause), Command::Speed(SpeedCommand::ToggleFull));
+        (Command::Playback(PlaybackCommand::RunOrPause), Command::Speed(SpeedCommand::ToggleFull));
     add(&format!("{side} × {side}, slip {slip}: first frame"), Some(0.0), once(vec![]));
     add("  solved", None, once(vec![]));
     add("  15 steps a second", Some(3.0), once(vec![run_or_pause.clone()]));

@@ -8,13 +8,13 @@ use super::demo::Demo;
 use super::planning::Planning;
 use super::playback::Playback;
 use super::tabs::Tab;
-use super::travel::Journey;
+use super::travel::PendingSeek;
 use crate::platform::Workers;
 
 #[derive(SystemParam)]
 pub struct Activity<'w> {
     playback: Res<'w, Playback>,
-    journey: Res<'w, Journey>,
+    pending_seek: Res<'w, PendingSeek>,
     demo: Res<'w, Demo>,
     planning: Res<'w, Planning>,
     tab: Res<'w, State<Tab>>,
@@ -26,7 +26,7 @@ impl Activity<'_> {
     /// Whether the next frame will differ from this one with no input.
     pub fn is_moving(&self) -> bool {
         self.playback.is_running()
-            || self.journey.is_some()
+            || self.pending_seek.is_some()
             || self.demo.is_playing()
             || (*self.tab == Tab::Plan && self.planning.is_on_its_way())
             || !self.commands.is_empty()

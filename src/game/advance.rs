@@ -1,4 +1,4 @@
-//! Moves the run forward: a step at a time at the watchable speeds, and in stretches at full speed or on a journey.
+//! Moves the run forward: a step at a time at the watchable speeds, and in stretches at full speed or during a seek.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use super::simulation::timeline::Advanced;
 use super::speed::{Speed, StepTimer};
 use super::stops::StopCheck;
 use super::tabs::Tab;
-use super::travel::{Journey, Travel, Way};
+use super::travel::{PendingSeek, SeekMode, StartSeek};
 use crate::platform::{FrameBudget, Instant};
 use crate::run::Target;
 
@@ -63,14 +63,14 @@ fn advance(world: &mut World) -> Result {
     Ok(())
 }
 
-/// Sets out on a journey at once, so that the next command finds the run where this one has sent it.
+/// Begins a seek at once, so that the next command finds the run where this one has sent it.
 pub(super) fn follow_command(world: &mut World) -> Result {
-    if world.run_system_cached(begin_journey)? { advance(world) } else { Ok(()) }
+    if world.run_system_cached(begin_seek)? { advance(world) } else { Ok(()) }
 }
 
-fn begin_journey(journey: Res<Journey>, mut pacing: ResMut<Pacing>) -> bool {
+fn begin_seek(pending_seek: Res<PendingSeek>, mut pacing: ResMut<Pacing>) -> bool {
     pacing.deadline = Instant::now() + *FrameBudget::USUAL;
-    journey.is_some()
+    pending_seek.is_some()
 }
 
 fn begin_frame(
@@ -93,7 +93,7 @@ fn restart_timer(_: On<SetPause>, mut pacing: ResMut<Pacing>) {
 /// Whether and where the run is going.
 #[derive(SystemParam)]
 struct Motion<'w> {
-    journey: ResMut<'w, Journey>,
+    pending_seek: ResMut<'w, PendingSeek>,
     playback: Res<'w, Playback>,
     speed: Res<'w, Speed>,
     hyperparameters: Res<'w, Hyperparameters>,
@@ -107,14 +107,14 @@ fn plan_stride(
     mut check: StopCheck,
     curves: Res<Curves>,
 ) -> Option<Stride> {
-    motion.journey.0.take_if(|seek| seek.target.is_reached(&motion.statistics));
-    if let Some(seek) = &mut motion.journey.0 {
+    motion.pending_seek.0.take_if(|seek| seek.target.is_reached(&motion.statistics));
+    if let Some(seek) = &mut motion.pending_seek.0 {
         seek.from = seek.from.min(motion.statistics.moment());
     }
     let (done, has_time) = (motion.statistics.episodes(), Instant::now() < pacing.deadline);
     let ahead = |episode: u64| Some(episode).filter(|&episode| episode > done).unwrap_or(u64::MAX);
-    let target = match motion.journey.0 {
-        Some(seek) if seek.way == Way::Step => None,
+    let target = match motion.pending_seek.0 {
+        Some(seek) if seek.mode == SeekMode::Step => None,
         Some(seek) => Some(has_time.then_some(seek.target)?),
         None if !motion.playback.is_running() => return None,
         None if !motion.speed.is_full => (has_time && pacing.timer.take_step()).then_some(None)?,
@@ -124,7 +124,8 @@ fn plan_stride(
         // The frame's last step goes through the systems, which leaves a record to show.
         None => motion.latest.is_unrecorded.then_some(None)?,
     };
-    let heeds_stops = motion.playback.is_running() || motion.journey.0.is_some_and(|seek| seek.way == Way::UnderStops);
+    let heeds_stops =
+        motion.playback.is_running() || motion.pending_seek.0.is_some_and(|seek| seek.mode == SeekMode::UnderStops);
     match heeds_stops {
         true => check.begin_watching().then_some(())?,
         false => check.stop_watching(),
@@ -148,7 +149,7 @@ fn review_stride(
         pacing.timer.delay(motion.speed.steps_a_second().min(6));
     }
     let fired = stride.heeds_stops.then(|| check.fired(stride.episodes_before)).flatten();
-    let has_arrived = motion.journey.0.is_some_and(|seek| seek.target.is_reached(statistics));
+    let has_arrived = motion.pending_seek.0.is_some_and(|seek| seek.target.is_reached(statistics));
     let pause = match (fired, motion.playback.pause) {
         (Some(fired), _) => Pause::Breakpoint(fired),
         (None, None) if has_closed && statistics.episodes() == last_episode => Pause::Finished,
@@ -158,7 +159,7 @@ fn review_stride(
     commands.trigger(SetPause(Some(pause)));
     if motion.latest.is_unrecorded {
         // The step that it stopped on is made again, to have its record.
-        commands.trigger(Travel { target: Target::moment(statistics.moment()), way: Way::Replay });
+        commands.trigger(StartSeek { target: Target::moment(statistics.moment()), mode: SeekMode::Replay });
     }
 }
 

@@ -9,7 +9,7 @@ use super::frame::Frame;
 use super::playback::Playback;
 use super::simulation::state::{Hyperparameters, QTable, RunBegan, RunState, Statistics};
 use super::simulation::timeline::Branched;
-use super::travel::Journey;
+use super::travel::PendingSeek;
 use crate::jobs::{AssessRun, Assessment};
 use crate::learn::Settings;
 
@@ -31,7 +31,7 @@ pub struct RunAssessment {
 #[derive(Clone, Copy)]
 pub enum Standing<'a> {
     WaitsForPause,
-    InHand,
+    Pending,
     TooMuchWork,
     /// It lags a little while the run goes on.
     Known(&'a Assessment),
@@ -43,7 +43,7 @@ impl RunAssessment {
             _ if self.waits_for_pause => Standing::WaitsForPause,
             Some(Some(assessment)) if assessment.gamma == gamma => Standing::Known(assessment),
             Some(None) => Standing::TooMuchWork,
-            _ => Standing::InHand,
+            _ => Standing::Pending,
         }
     }
 }
@@ -80,13 +80,13 @@ fn assess(
     run: Subject,
     exact: Res<ExactAnswer>,
     playback: Res<Playback>,
-    journey: Res<Journey>,
+    pending_seek: Res<PendingSeek>,
     mut background: Background,
 ) {
     if let Some(latest) = assessment.job.collect(&mut background) {
         assessment.latest = Some(latest);
     }
-    let (settings, is_moving) = (**run.hyperparameters, playback.is_running() || journey.is_some());
+    let (settings, is_moving) = (**run.hyperparameters, playback.is_running() || pending_seek.is_some());
     assessment.waits_for_pause = is_moving && run.q.states() > MOST_STATES_WHILE_MOVING;
     let is_due = !assessment.waits_for_pause && (!is_moving || assessment.job.has_rested());
     if let Some(solution) = exact.solution(&settings).filter(|_| is_due) {

@@ -12,7 +12,7 @@ use super::frame::Frame;
 use super::level::KeepTable;
 use super::notice::{DismissNotice, Notice};
 use super::planning::PlanBy;
-use super::playback::Transport;
+use super::playback::PlaybackCommand;
 use super::preferences::{Prefer, Preferences};
 use super::remedies::ApplyRemedy;
 use super::selection::Select;
@@ -32,15 +32,15 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Message, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
-    Transport(Transport),
+    Playback(PlaybackCommand),
     Speed(SpeedCommand),
     /// Change settings. A new algorithm, seed or initial value begins the run again.
     Tune(Box<Settings>),
     /// Begin a run with these settings, under Learn.
-    Debug(Box<Settings>),
+    DebugRun(Box<Settings>),
     /// Make the change that a finding offers.
     Apply(Change),
-    Break(Breakpoints),
+    SetStops(Breakpoints),
     Select(Option<usize>),
     /// Play a greedy episode, or stop playing one.
     ShowLearned,
@@ -76,12 +76,12 @@ impl Command {
             commands.trigger(DismissNotice);
         }
         match self {
-            Self::Transport(transport) => commands.trigger(transport),
+            Self::Playback(transport) => commands.trigger(transport),
             Self::Speed(command) => commands.trigger(command),
             Self::Tune(settings) => commands.trigger(Tune(*settings)),
-            Self::Debug(settings) => commands.trigger(DebugRun(*settings)),
+            Self::DebugRun(settings) => commands.trigger(DebugRun(*settings)),
             Self::Apply(change) => commands.trigger(ApplyRemedy(change)),
-            Self::Break(breakpoints) => commands.trigger(SetStops(breakpoints)),
+            Self::SetStops(breakpoints) => commands.trigger(SetStops(breakpoints)),
             Self::Select(state) => commands.trigger(Select(state)),
             Self::ShowLearned => commands.trigger(ShowLearned),
             Self::KeepTable(keep) => commands.trigger(KeepTable(keep)),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use rand::SeedableRng;
 
 use super::frame::Frame;
-use super::playback::{Pause, Playback, SetPause, Transport};
+use super::playback::{Pause, Playback, PlaybackCommand, SetPause};
 use super::simulation::state::{Environment, Hyperparameters, Learner, QTable, RunBegan, Statistics};
 use super::speed::{Speed, StepTimer};
 use super::tabs::Tab;
@@ -16,7 +16,7 @@ use crate::run::step::{self, Move};
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Demo>()
         .add_observer(toggle.run_if(in_state(Tab::Learn)))
-        .add_observer(stop::<Transport>)
+        .add_observer(stop::<PlaybackCommand>)
         .add_observer(stop::<RunBegan>)
         .add_systems(OnExit(Tab::Learn), |mut demo: ResMut<Demo>| demo.0 = None)
         .add_systems(Update, play.in_set(Frame::Play));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::frame::Frame;
 use super::level::WorldChanged;
-use super::playback::{Pause, Playback, SetPause, Transport};
+use super::playback::{Pause, Playback, PlaybackCommand, SetPause};
 use super::simulation::state::{Environment, Hyperparameters};
 use super::speed::{Speed, StepTimer};
 use super::tabs::Tab;
@@ -104,16 +104,16 @@ fn forget_plan(_: On<WorldChanged>, mut planning: ResMut<Planning>) {
     *planning = Planning::by(planning.method);
 }
 
-fn move_through_plan(transport: On<Transport>, mut planning: ResMut<Planning>, mut commands: Commands) {
+fn move_through_plan(transport: On<PlaybackCommand>, mut planning: ResMut<Planning>, mut commands: Commands) {
     let made = planning.sweeps();
     // A key that is held down counts from where the last press is still heading.
     let sweeps = if let Some(Target::Sweep(target)) = planning.target.take() { target } else { made };
     match *transport {
-        Transport::Step => planning.go_to(sweeps + 1),
-        Transport::Back => planning.go_to(sweeps.saturating_sub(1)),
-        Transport::EndOfEpisode => planning.target = Some(Target::EndOfPhase { after: made }),
-        Transport::NextEpisode | Transport::Reset => return *planning = Planning::by(planning.method),
-        Transport::RunOrPause | Transport::Act(_) | Transport::GoTo(_) => return,
+        PlaybackCommand::Step => planning.go_to(sweeps + 1),
+        PlaybackCommand::Back => planning.go_to(sweeps.saturating_sub(1)),
+        PlaybackCommand::EndOfEpisode => planning.target = Some(Target::EndOfPhase { after: made }),
+        PlaybackCommand::NextEpisode | PlaybackCommand::Reset => return *planning = Planning::by(planning.method),
+        PlaybackCommand::RunOrPause | PlaybackCommand::Act(_) | PlaybackCommand::GoTo(_) => return,
     }
     commands.trigger(SetPause(Some(Pause::Chosen)));
 }

@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Moves through a run, or through a plan.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Transport {
+pub enum PlaybackCommand {
     RunOrPause,
     Step,
     Back,
@@ -69,8 +69,8 @@ fn set_pause(set: On<SetPause>, mut playback: ResMut<Playback>) {
     playback.pause = set.0;
 }
 
-fn run_or_pause(transport: On<Transport>, playback: Res<Playback>, mut commands: Commands) {
-    if *transport == Transport::RunOrPause {
+fn run_or_pause(transport: On<PlaybackCommand>, playback: Res<Playback>, mut commands: Commands) {
+    if *transport == PlaybackCommand::RunOrPause {
         commands.trigger(SetPause(playback.is_running().then_some(Pause::Chosen)));
     }
 }

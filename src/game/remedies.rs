@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::editor::{ChangeDraft, Editor, PlayDraft};
-use super::playback::{SetPause, Transport};
+use super::playback::{PlaybackCommand, SetPause};
 use super::simulation::state::Hyperparameters;
 use super::simulation::tuning::Tune;
 use super::tabs::Tab;
@@ -33,7 +33,7 @@ fn apply(
     if *tab == Tab::Learn {
         commands.trigger(PlayDraft);
         if !edits.is_empty() || !settings.learns_as(&hyperparameters) {
-            commands.trigger(Transport::Reset);
+            commands.trigger(PlaybackCommand::Reset);
         }
         commands.trigger(SetPause(None));
     }

@@ -17,7 +17,7 @@ use crate::solve::{Planner, Solution};
 pub enum Shown<'a> {
     Learned(&'a QTable),
     /// One of two tables whose mean is the learned one.
-    Half(&'a QTable),
+    OneOfTwo(&'a QTable),
     /// The largest learned value of each state.
     Values(&'a QTable),
     Visits(&'a QTable),
@@ -63,7 +63,7 @@ impl<'w> ShownValues<'w> {
             (_, View::Values) => Some(Shown::Values(q)),
             (_, View::Visits) => Some(Shown::Visits(q)),
             (_, View::Table(index)) => {
-                Some(Shown::Half(Res::clone(&self.learner).into_inner().internals().tables?.get(index)?))
+                Some(Shown::OneOfTwo(Res::clone(&self.learner).into_inner().internals().tables?.get(index)?))
             }
             (_, View::Exact | View::SoftExact) => self.reference(view).map(Shown::Exact),
             (_, View::Error | View::SoftError) => self.reference(view).map(|exact| Shown::Error(q, exact)),

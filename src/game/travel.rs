@@ -1,37 +1,37 @@
-//! What the transport's keys do to the run: step, go back, go to a moment, begin again.
+//! What the playback keys do to the run: step, go back, go to a moment, begin again.
 
 use bevy::prelude::*;
 
-use super::playback::{Pause, Playback, SetPause, Transport};
+use super::playback::{Pause, Playback, PlaybackCommand, SetPause};
 use super::simulation::state::{Environment, Hyperparameters, RunBegan, Statistics};
 use super::simulation::timeline::{Branched, Intervene, Rewind, Timeline};
 use super::tabs::Tab;
 use crate::run::{Intervention, Target};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Journey>()
+    app.init_resource::<PendingSeek>()
         .add_observer(move_through_run.run_if(in_state(Tab::Learn)))
         .add_observer(reset.run_if(in_state(Tab::Learn)))
-        .add_observer(set_out)
-        .add_observer(call_off::<SetPause>)
-        .add_observer(call_off::<Branched>)
-        .add_systems(OnExit(Tab::Learn), |mut journey: ResMut<Journey>| journey.0 = None);
+        .add_observer(start_seek)
+        .add_observer(cancel_seek::<SetPause>)
+        .add_observer(cancel_seek::<Branched>)
+        .add_systems(OnExit(Tab::Learn), |mut pending_seek: ResMut<PendingSeek>| pending_seek.0 = None);
 }
 
 /// Where the user has sent the run, until it gets there. That may take several frames.
 #[derive(Resource, Default, Deref)]
-pub struct Journey(pub(super) Option<Seek>);
+pub struct PendingSeek(pub(super) Option<Seek>);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Seek {
     /// The earliest moment on the way.
     pub from: u64,
     pub target: Target,
-    pub way: Way,
+    pub mode: SeekMode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum SeekMode {
     /// One step, through the systems.
     Step,
     /// From the nearest snapshot, at full speed.
@@ -41,9 +41,9 @@ pub enum Way {
 }
 
 fn move_through_run(
-    transport: On<Transport>,
+    command: On<PlaybackCommand>,
     environment: Res<Environment>,
-    journey: Res<Journey>,
+    pending_seek: Res<PendingSeek>,
     playback: Res<Playback>,
     statistics: Res<Statistics>,
     timeline: Res<Timeline>,
@@ -51,55 +51,63 @@ fn move_through_run(
 ) {
     let now = statistics.moment();
     // A key that is held down counts from where the last press is still heading.
-    let heading_for = journey.0.map(|seek| seek.target.moment).filter(|&moment| moment < u64::MAX);
-    let (way, target) = match (*transport, heading_for) {
-        (Transport::RunOrPause | Transport::Reset, _) => return,
-        (Transport::NextEpisode, _) if statistics.shown().1 == 0 => return,
-        (Transport::Step, Some(moment)) => (Way::Replay, Target::moment(moment + 1)),
-        (Transport::Step | Transport::Act(_) | Transport::NextEpisode, _) => (Way::Step, Target::moment(now + 1)),
-        (Transport::Back, _) => {
-            (Way::Replay, Target::moment(heading_for.unwrap_or(now).saturating_sub(1).max(timeline.history().span().0)))
+    let heading_for = pending_seek.0.map(|seek| seek.target.moment).filter(|&moment| moment < u64::MAX);
+    let (mode, target) = match (*command, heading_for) {
+        (PlaybackCommand::RunOrPause | PlaybackCommand::Reset, _) => return,
+        (PlaybackCommand::NextEpisode, _) if statistics.shown().1 == 0 => return,
+        (PlaybackCommand::Step, Some(moment)) => (SeekMode::Replay, Target::moment(moment + 1)),
+        (PlaybackCommand::Step | PlaybackCommand::Act(_) | PlaybackCommand::NextEpisode, _) => {
+            (SeekMode::Step, Target::moment(now + 1))
         }
-        (Transport::EndOfEpisode, _) => (Way::UnderStops, Target::episodes(statistics.episodes() + 1)),
-        (Transport::GoTo(target), _) => (Way::Replay, target),
+        (PlaybackCommand::Back, _) => (
+            SeekMode::Replay,
+            Target::moment(heading_for.unwrap_or(now).saturating_sub(1).max(timeline.history().span().0)),
+        ),
+        (PlaybackCommand::EndOfEpisode, _) => (SeekMode::UnderStops, Target::episodes(statistics.episodes() + 1)),
+        (PlaybackCommand::GoTo(target), _) => (SeekMode::Replay, target),
     };
-    match *transport {
-        Transport::Act(direction) => {
+    match *command {
+        PlaybackCommand::Act(direction) => {
             commands.trigger(Intervene(Intervention::Act(environment.grid().action(direction))))
         }
-        Transport::NextEpisode => commands.trigger(Intervene(Intervention::Restart)),
+        PlaybackCommand::NextEpisode => commands.trigger(Intervene(Intervention::Restart)),
         _ => {}
     }
-    let runs_on = *transport == Transport::NextEpisode && playback.is_running();
+    let runs_on = *command == PlaybackCommand::NextEpisode && playback.is_running();
     commands.trigger(SetPause((!runs_on).then_some(Pause::Chosen)));
-    commands.trigger(Travel { target, way });
+    commands.trigger(StartSeek { target, mode });
 }
 
 fn reset(
-    transport: On<Transport>,
+    command: On<PlaybackCommand>,
     environment: Res<Environment>,
     hyperparameters: Res<Hyperparameters>,
     mut commands: Commands,
 ) {
-    if *transport == Transport::Reset {
+    if *command == PlaybackCommand::Reset {
         commands.trigger(RunBegan::reset(&environment, **hyperparameters));
     }
 }
 
 /// Sends the run to a place on its timeline.
 #[derive(Event)]
-pub(super) struct Travel {
+pub(super) struct StartSeek {
     pub target: Target,
-    pub way: Way,
+    pub mode: SeekMode,
 }
 
-fn set_out(travel: On<Travel>, mut journey: ResMut<Journey>, statistics: Res<Statistics>, mut commands: Commands) {
-    journey.0 = Some(Seek { from: statistics.moment(), target: travel.target, way: travel.way });
-    if travel.way == Way::Replay {
-        commands.trigger(Rewind(travel.target));
+fn start_seek(
+    start: On<StartSeek>,
+    mut pending_seek: ResMut<PendingSeek>,
+    statistics: Res<Statistics>,
+    mut commands: Commands,
+) {
+    pending_seek.0 = Some(Seek { from: statistics.moment(), target: start.target, mode: start.mode });
+    if start.mode == SeekMode::Replay {
+        commands.trigger(Rewind(start.target));
     }
 }
 
-fn call_off<E: Event>(_: On<E>, mut journey: ResMut<Journey>) {
-    journey.0 = None;
+fn cancel_seek<E: Event>(_: On<E>, mut pending_seek: ResMut<PendingSeek>) {
+    pending_seek.0 = None;
 }

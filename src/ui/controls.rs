@@ -3,7 +3,7 @@
 use crate::game::Command;
 use crate::game::documents::requests::{FileCommand, Question};
 use crate::game::editor::EditCommand;
-use crate::game::playback::Transport;
+use crate::game::playback::PlaybackCommand;
 use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
@@ -22,16 +22,21 @@ const fn bind(command: Command, keys: &'static [&'static str], button: &'static 
 }
 
 pub static BINDINGS: &[Binding] = &[
-    bind(Command::Transport(Transport::RunOrPause), &["Space"], "Run", "Run or pause"),
-    bind(Command::Transport(Transport::Step), &["N"], "Step", "One step forward"),
-    bind(Command::Transport(Transport::Back), &["B"], "Back", "One step back"),
-    bind(Command::Transport(Transport::EndOfEpisode), &["E"], "To end", "Go to the end of this episode"),
-    bind(Command::Transport(Transport::NextEpisode), &["R"], "Restart", "Cut this episode and begin the next"),
-    bind(Command::Transport(Transport::Reset), &["Shift+R"], "Forget", "Forget everything, and begin again"),
-    bind(Command::Transport(Transport::Act(Direction::Up)), &["Up"], "↑", "Go up yourself; the agent learns from it"),
-    bind(Command::Transport(Transport::Act(Direction::Down)), &["Down"], "↓", "Go down yourself"),
-    bind(Command::Transport(Transport::Act(Direction::Left)), &["Left"], "←", "Go left yourself"),
-    bind(Command::Transport(Transport::Act(Direction::Right)), &["Right"], "→", "Go right yourself"),
+    bind(Command::Playback(PlaybackCommand::RunOrPause), &["Space"], "Run", "Run or pause"),
+    bind(Command::Playback(PlaybackCommand::Step), &["N"], "Step", "One step forward"),
+    bind(Command::Playback(PlaybackCommand::Back), &["B"], "Back", "One step back"),
+    bind(Command::Playback(PlaybackCommand::EndOfEpisode), &["E"], "To end", "Go to the end of this episode"),
+    bind(Command::Playback(PlaybackCommand::NextEpisode), &["R"], "Restart", "Cut this episode and begin the next"),
+    bind(Command::Playback(PlaybackCommand::Reset), &["Shift+R"], "Forget", "Forget everything, and begin again"),
+    bind(
+        Command::Playback(PlaybackCommand::Act(Direction::Up)),
+        &["Up"],
+        "↑",
+        "Go up yourself; the agent learns from it",
+    ),
+    bind(Command::Playback(PlaybackCommand::Act(Direction::Down)), &["Down"], "↓", "Go down yourself"),
+    bind(Command::Playback(PlaybackCommand::Act(Direction::Left)), &["Left"], "←", "Go left yourself"),
+    bind(Command::Playback(PlaybackCommand::Act(Direction::Right)), &["Right"], "→", "Go right yourself"),
     bind(Command::Speed(SpeedCommand::Faster), &["+", "="], "+", "Faster"),
     bind(Command::Speed(SpeedCommand::Slower), &["-"], "−", "Slower"),
     bind(Command::Speed(SpeedCommand::ToggleFull), &["F"], "Full", "Full speed on or off"),
@@ -65,7 +70,7 @@ impl Binding {
     pub fn repeats(&self) -> bool {
         matches!(
             self.command,
-            Command::Transport(Transport::Step | Transport::Back | Transport::Act(_))
+            Command::Playback(PlaybackCommand::Step | PlaybackCommand::Back | PlaybackCommand::Act(_))
                 | Command::Speed(SpeedCommand::Faster | SpeedCommand::Slower)
                 | Command::Edit(_)
         )

@@ -35,7 +35,10 @@ pub fn show(ui: &mut Ui, scene: Scene, screen: &mut Screen) -> Vec<Command> {
     commands.extend(cx.ends_gesture.then_some(Command::Edit(EditCommand::EndGesture)));
     // A number that was typed counts before whatever was clicked to leave its field.
     commands.sort_by_key(|it| {
-        !matches!(it, Command::Tune(_) | Command::Edit(EditCommand::Make(_)) | Command::Design(_) | Command::Break(_))
+        !matches!(
+            it,
+            Command::Tune(_) | Command::Edit(EditCommand::Make(_)) | Command::Design(_) | Command::SetStops(_)
+        )
     });
     match panels::number_field::take_refusal(ui) {
         Some(refusal) => commands.push(Command::Notify(Notice::failure(refusal))),

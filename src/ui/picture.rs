@@ -15,7 +15,7 @@ use crate::game::activity::Activity;
 use crate::game::frame::Frame;
 use crate::game::level::LevelInPlay;
 use crate::game::notice::Notice;
-use crate::game::playback::Transport;
+use crate::game::playback::PlaybackCommand;
 use crate::game::simulation::state::{Hyperparameters, Statistics};
 use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
@@ -46,7 +46,7 @@ pub(super) fn take_when_trained(app: &mut App, output: Output) -> Receiver<Optio
 
 fn train(hyperparameters: Res<Hyperparameters>, statistics: Res<Statistics>, mut commands: MessageWriter<Command>) {
     let last = Target::episodes(hyperparameters.episodes.max(statistics.episodes()));
-    commands.write(Command::Transport(Transport::GoTo(last)));
+    commands.write(Command::Playback(PlaybackCommand::GoTo(last)));
 }
 
 fn request(command: On<ViewCommand>, mut commands: Commands) {

@@ -28,7 +28,7 @@ use crate::game::simulation::timeline::Timeline;
 use crate::game::speed::Speed;
 use crate::game::stops::Stops;
 use crate::game::tabs::{Panel, Tab};
-use crate::game::travel::Journey;
+use crate::game::travel::PendingSeek;
 use crate::game::view::Viewing;
 use crate::jobs::LevelAnswer;
 use crate::learn::{AnyLearner, Overrides, QTable, Settings, Update};
@@ -61,7 +61,7 @@ pub struct SceneParam<'w, 's> {
     curves: Res<'w, Curves>,
     playback: Res<'w, Playback>,
     speed: Res<'w, Speed>,
-    journey: Res<'w, Journey>,
+    pending_seek: Res<'w, PendingSeek>,
     throughput: Res<'w, Throughput>,
     stops: Res<'w, Stops>,
     exact: Res<'w, ExactAnswer>,
@@ -102,7 +102,7 @@ pub struct Scene<'w> {
     pub curves: &'w Curves,
     pub playback: &'w Playback,
     pub speed: &'w Speed,
-    pub journey: &'w Journey,
+    pub pending_seek: &'w PendingSeek,
     pub throughput: &'w Throughput,
     pub stops: &'w Stops,
     pub answer: Option<&'w LevelAnswer>,
@@ -145,7 +145,7 @@ impl<'w> SceneParam<'w, '_> {
             curves: self.curves.into_inner(),
             playback: self.playback.into_inner(),
             speed: self.speed.into_inner(),
-            journey: self.journey.into_inner(),
+            pending_seek: self.pending_seek.into_inner(),
             throughput: self.throughput.into_inner(),
             stops: self.stops.into_inner(),
             answer: self.exact.into_inner().under(settings),

@@ -91,7 +91,7 @@ impl Sources<'_, '_> {
         let world = &self.environment;
         match self.values.in_view(view).ok_or_else(not_ready)? {
             Shown::Learned(q) | Shown::Values(q) => tables::q_table(world, q, out),
-            Shown::Half(q) => tables::action_values(world, |state| q.values(state), out),
+            Shown::OneOfTwo(q) => tables::action_values(world, |state| q.values(state), out),
             Shown::Visits(q) => tables::action_values(world, |state| q.tries(state), out),
             Shown::Exact(exact) | Shown::Draft(exact) => {
                 tables::action_values(exact.values.world(), |state| exact.values.q(state), out)

@@ -74,7 +74,7 @@ impl<'a> Contents<'a> {
 
     /// Whether the numbers are the agent's own.
     pub fn is_learned(&self) -> bool {
-        matches!(self.shown, Some(Shown::Learned(_) | Shown::Half(_) | Shown::Values(_)))
+        matches!(self.shown, Some(Shown::Learned(_) | Shown::OneOfTwo(_) | Shown::Values(_)))
     }
 
     #[inline]
@@ -92,12 +92,12 @@ impl<'a> Contents<'a> {
         let is_live = self.world.is_some_and(|world| world.is_live(state)) && self.rules.map[state] != WALL;
         let Some(shown) = self.shown.filter(|_| is_live) else { return Numbers::None };
         match shown {
-            Shown::Learned(_) | Shown::Half(_) | Shown::Values(_) | Shown::Visits(_)
+            Shown::Learned(_) | Shown::OneOfTwo(_) | Shown::Values(_) | Shown::Visits(_)
                 if self.tried.visits(state) == 0 =>
             {
                 Numbers::Untried
             }
-            Shown::Learned(q) | Shown::Half(q) => self.four(q.values(state)),
+            Shown::Learned(q) | Shown::OneOfTwo(q) => self.four(q.values(state)),
             Shown::Values(q) => Numbers::One(self.learner.state_value(q, state)),
             Shown::Visits(q) => Numbers::Four(self.by_direction(q.tries(state)).map(|tries| tries as f64)),
             Shown::Exact(solution) => self.four(&solution.values.q(state)),
@@ -129,7 +129,7 @@ impl<'a> Contents<'a> {
         let (best, is_known) =
             match self.shown.filter(|_| !matches!(self.numbers(state), Numbers::None | Numbers::Untried)) {
                 None => (ActionSet::NONE, false),
-                Some(Shown::Half(q)) => (q.best(state), false),
+                Some(Shown::OneOfTwo(q)) => (q.best(state), false),
                 Some(Shown::Learned(_) | Shown::Values(_) | Shown::Visits(_) | Shown::Error(..)) => {
                     (self.policy.actions(state), false)
                 }

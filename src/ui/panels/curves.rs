@@ -9,7 +9,7 @@ use super::charts::{self, Chart, Sample, Series};
 use super::terms;
 use crate::game::Command;
 use crate::game::grades::Grades;
-use crate::game::playback::Transport;
+use crate::game::playback::PlaybackCommand;
 use crate::game::view::ViewCommand;
 use crate::learn::Field;
 use crate::run::{Bucket, Curve, Target};
@@ -162,5 +162,5 @@ fn by_episode(ui: &mut Ui, cx: &mut Cx, name: &str, chart: Chart) {
         theme::translucent(ui.visuals().extreme_bg_color, 0.8),
     );
     painter.galley(corner, title, ui.visuals().text_color());
-    cx.outbox.extend(shown.clicked.map(|episode| Command::Transport(Transport::GoTo(Target::episodes(episode)))));
+    cx.outbox.extend(shown.clicked.map(|episode| Command::Playback(PlaybackCommand::GoTo(Target::episodes(episode)))));
 }

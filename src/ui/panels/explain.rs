@@ -4,7 +4,7 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Button, FontId, Frame, RichText, ScrollArea, TextFormat, Ui};
 
 use crate::game::Command;
-use crate::game::playback::Transport;
+use crate::game::playback::PlaybackCommand;
 use crate::game::view::ViewCommand;
 use crate::grid::Direction;
 use crate::learn::{Basis, Cause, Learner, Reason, Update};
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.heading("This step");
         ui.add_space(8.0);
-        Direction::ALL.into_iter().for_each(|way| cx.button(ui, Command::Transport(Transport::Act(way))));
+        Direction::ALL.into_iter().for_each(|way| cx.button(ui, Command::Playback(PlaybackCommand::Act(way))));
         ui.add_space(8.0);
         let button = Button::new(Binding::of(&Command::ShowLearned).button).selected(scene.demo.is_playing());
         cx.custom_button(ui, button, Command::ShowLearned);

@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     if scene.findings().next().is_none() {
         ui.label(match scene.standing {
             Standing::WaitsForPause => "On a map this large, the run is examined when you pause.",
-            Standing::InHand => "Looking…",
+            Standing::Pending => "Looking…",
             Standing::TooMuchWork => "The level is sound. This run is too much work to examine.",
             Standing::Known(_) => {
                 "Nothing to report: the level is sound, and nothing is known to hold the learning back."

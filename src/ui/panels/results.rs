@@ -125,7 +125,7 @@ fn policies(ui: &mut Ui, cx: &mut Cx, results: &Results) {
                         ))
                         .clicked()
                     {
-                        cx.send(Command::Debug(Box::new(summary.settings_of(run))));
+                        cx.send(Command::DebugRun(Box::new(summary.settings_of(run))));
                     }
                     policy(ui, cx.scene.world, summary, vec2(width, height));
                 });

@@ -60,7 +60,7 @@ fn greedy_policy(ui: &mut Ui, scene: &Scene) {
     let best = answer.solution.values.start();
     let (verdict, hue) = match scene.standing {
         Standing::WaitsForPause => ("is graded when you pause".into(), None),
-        Standing::InHand => ("is being graded".into(), None),
+        Standing::Pending => ("is being graded".into(), None),
         Standing::TooMuchWork => ("is too much work to grade".into(), None),
         Standing::Known(it) if it.grade.may_never_end => {
             (format!("may never end: {}", number(it.grade.value)), Some(Hue::Wrong))

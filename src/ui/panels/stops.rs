@@ -66,6 +66,6 @@ pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {
 
 fn send_if_changed(cx: &mut Cx, breakpoints: Breakpoints) {
     if breakpoints != **cx.scene.stops {
-        cx.send(Command::Break(breakpoints));
+        cx.send(Command::SetStops(breakpoints));
     }
 }

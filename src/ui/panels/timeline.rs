@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Label, RichText, Slider, Ui};
 
 use crate::game::Command;
-use crate::game::playback::{Pause, Transport};
+use crate::game::playback::{Pause, PlaybackCommand};
 use crate::run::{Fired, Target};
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
@@ -13,12 +13,12 @@ use crate::words::{count, counted, number};
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
     let (first, last) = scene.timeline.history().span();
-    let heading_for = scene.journey.map(|seek| seek.target.moment).filter(|&moment| moment <= last);
+    let heading_for = scene.pending_seek.map(|seek| seek.target.moment).filter(|&moment| moment <= last);
     let mut moment = heading_for.unwrap_or(scene.progress.moment());
     ui.spacing_mut().slider_width = ui.available_width();
     let slider = ui.add(Slider::new(&mut moment, first..=last.max(first + 1)).show_value(false).smart_aim(false));
     if slider.on_hover_text("The timeline: drag to any moment of the run").changed() {
-        cx.send(Command::Transport(Transport::GoTo(Target::moment(moment))));
+        cx.send(Command::Playback(PlaybackCommand::GoTo(Target::moment(moment))));
     }
     let (text, hue) = status(&scene);
     let text = match hue {
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 fn status(scene: &Scene) -> (String, Option<Hue>) {
     let (moment, last) = (scene.progress.moment(), scene.timeline.history().span().1);
     let cell = |state| scene.world.grid().cell(state);
-    if let Some(seek) = **scene.journey {
+    if let Some(seek) = **scene.pending_seek {
         let way = (seek.target.moment <= last)
             .then(|| 100 * moment.saturating_sub(seek.from) / seek.target.moment.saturating_sub(seek.from).max(1));
         return (

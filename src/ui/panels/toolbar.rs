@@ -5,7 +5,7 @@ use bevy_egui::egui::{Button, ComboBox, Label, Ui, vec2};
 use super::terms;
 use crate::game::Command;
 use crate::game::documents::requests::{Departure, Document, FileCommand, Question};
-use crate::game::playback::Transport;
+use crate::game::playback::PlaybackCommand;
 use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::{View, ViewCommand};
@@ -49,12 +49,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 fn transport(ui: &mut Ui, cx: &mut Cx) {
     let (playback, is_planning) = (cx.scene.playback, cx.scene.tab == Tab::Plan);
     let run = Button::new(if playback.is_running() { "Pause" } else { "Run" }).min_size(vec2(58.0, 0.0)).selected(true);
-    cx.custom_button(ui, run, Command::Transport(Transport::RunOrPause));
-    for transport in
-        [Transport::Back, Transport::Step, Transport::EndOfEpisode, Transport::NextEpisode, Transport::Reset]
-    {
-        if !(is_planning && transport == Transport::NextEpisode) {
-            cx.button(ui, Command::Transport(transport));
+    cx.custom_button(ui, run, Command::Playback(PlaybackCommand::RunOrPause));
+    for transport in [
+        PlaybackCommand::Back,
+        PlaybackCommand::Step,
+        PlaybackCommand::EndOfEpisode,
+        PlaybackCommand::NextEpisode,
+        PlaybackCommand::Reset,
+    ] {
+        if !(is_planning && transport == PlaybackCommand::NextEpisode) {
+            cx.button(ui, Command::Playback(transport));
         }
     }
     ui.separator();

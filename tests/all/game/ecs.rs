@@ -4,7 +4,7 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel};
 use bevy::prelude::*;
 use qgrid::game::Command;
 use qgrid::game::editor::EditCommand;
-use qgrid::game::playback::Transport;
+use qgrid::game::playback::PlaybackCommand;
 use qgrid::game::simulation::step::TrainingStep;
 use qgrid::game::tabs::Tab;
 use qgrid::jobs::{Control, Job};
@@ -32,7 +32,7 @@ fn the_order_of_the_systems_is_unambiguous() {
 #[test]
 fn commands_of_one_frame_each_find_the_tab_and_the_moment_that_the_last_one_left() {
     let mut game = Game::new(CLASSIC);
-    let [step, back] = [Transport::Step, Transport::Back].map(Command::Transport);
+    let [step, back] = [PlaybackCommand::Step, PlaybackCommand::Back].map(Command::Playback);
     let rename = Command::Edit(EditCommand::Make(Edit::Name("Mine".into())));
     let commands = [
         Command::Switch(Tab::Edit),

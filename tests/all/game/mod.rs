@@ -23,7 +23,7 @@ use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
 use qgrid::game::activity::Activity;
 use qgrid::game::level::OpenLevel;
-use qgrid::game::playback::Transport;
+use qgrid::game::playback::PlaybackCommand;
 use qgrid::game::simulation::state::RunState;
 use qgrid::game::{self, Command};
 use qgrid::learn::Overrides;
@@ -110,11 +110,11 @@ impl Game {
         let stored: Command = ron::from_str(&ron::to_string(&command).unwrap()).unwrap();
         assert_eq!(stored, command);
         self.app.world_mut().write_message(stored);
-        self.until("the command", |scene| scene.journey.is_none());
+        self.until("the command", |scene| scene.pending_seek.is_none());
     }
 
     fn go_to(&mut self, target: Target) {
-        self.send(Command::Transport(Transport::GoTo(target)));
+        self.send(Command::Playback(PlaybackCommand::GoTo(target)));
     }
 
     fn key_event(&mut self, logical_key: Key, key_code: KeyCode, state: ButtonState) {
@@ -147,7 +147,7 @@ impl Game {
                 };
                 self.key_event(logical_key, key_code, state);
             }
-            self.until("the key", |scene| scene.journey.is_none());
+            self.until("the key", |scene| scene.pending_seek.is_none());
         }
     }
 

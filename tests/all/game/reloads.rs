@@ -100,7 +100,7 @@ fn settings_chosen_in_the_window_outlive_an_edit_of_something_else() {
 #[test]
 fn the_stop_on_an_optimal_policy_follows_a_new_map() {
     let mut game = Game::new(r#"(map: ["S."], learning: (episodes: 999999999))"#);
-    game.send(Command::Break(Breakpoints { optimal: true, ..Breakpoints::default() }));
+    game.send(Command::SetStops(Breakpoints { optimal: true, ..Breakpoints::default() }));
     game.until_at_rest();
     game.press("f Space");
     save(&mut game, r#"(map: ["G.....S"], learning: (episodes: 999999999))"#);

@@ -69,7 +69,7 @@ fn a_breakpoint_stops_on_the_same_step_at_any_speed_and_leaves_its_record() {
     for (breakpoints, fired) in cases {
         let [watched, hurried] = ["+ + + + + Space", "f Space"].map(|keys| {
             let mut game = Game::new(CLASSIC);
-            game.send(Command::Break(breakpoints));
+            game.send(Command::SetStops(breakpoints));
             game.press(keys);
             game.until_at_rest();
             assert_eq!(game.scene().playback.pause, Some(Pause::Breakpoint(fired)));
@@ -104,7 +104,7 @@ fn the_compare_tab_copies_a_command_with_the_same_results() {
 #[test]
 fn going_to_the_end_of_the_episode_heeds_a_stop() {
     let mut game = Game::new(r#"(map: ["S...G"])"#);
-    game.send(Command::Break(Breakpoints { enters: Some(2), ..Breakpoints::default() }));
+    game.send(Command::SetStops(Breakpoints { enters: Some(2), ..Breakpoints::default() }));
     game.press("e");
     let scene = game.scene();
     assert_eq!((scene.playback.pause, scene.agent()), (Some(Pause::Breakpoint(Fired::Entered(2))), 2));
@@ -125,12 +125,12 @@ fn a_stop_that_cannot_fire_says_why() {
     for (text, breakpoints, reason) in cases {
         let mut game = Game::new(text);
         game.press("e e");
-        game.send(Command::Break(breakpoints));
+        game.send(Command::SetStops(breakpoints));
         game.until_at_rest();
         assert_has(&game.scene().obstacles_to_stops().concat(), reason);
     }
     let mut game = Game::new(r#"(map: ["S.G"])"#);
-    game.send(Command::Break(Breakpoints {
+    game.send(Command::SetStops(Breakpoints {
         first_reward: true,
         enters: Some(2),
         episode: Some(1),
