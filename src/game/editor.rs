@@ -13,7 +13,7 @@ use super::simulation::tuning::Tune;
 use super::tabs::Tab;
 use crate::jobs::{LevelAnswer, SolveDraft};
 use crate::learn::{Overrides, Settings};
-use crate::level::{Draft, Edit};
+use crate::level::{Draft, Edit, Level};
 use crate::world::World;
 
 pub(super) fn plugin(app: &mut App) {
@@ -55,6 +55,8 @@ pub(super) enum ChangeDraft {
     /// Makes these edits, as one gesture.
     ByAll(Vec<Edit>),
     To(Box<Draft>),
+    /// It was saved, and its file holds this.
+    Saved(Box<Level>),
 }
 
 /// Makes the draft the level that is learned, saved or not. A half-made one stays in the editor.
@@ -94,6 +96,7 @@ fn change_draft(
             edits.iter().for_each(|edit| editor.0.edit(edit.clone()));
             editor.0.end_gesture();
         }
+        ChangeDraft::Saved(level) => editor.0.saved_as(Level::clone(level)),
         ChangeDraft::To(draft) => editor.0 = Draft::clone(draft),
     }
     commands.trigger(Tune(Overrides::between(&before, &editor.level().settings).apply(**hyperparameters)));

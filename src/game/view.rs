@@ -22,6 +22,8 @@ pub struct Viewing {
     /// What the Compare tab plots.
     pub measure: Measure,
     pub brush: Brush,
+    /// Whether the editor shows the level's text in place of its controls.
+    pub shows_text: bool,
     pub shows_help: bool,
     /// Which of the latest step's updates is explained, and the moment for which that was chosen.
     explained: (u64, usize),
@@ -34,6 +36,7 @@ pub enum ViewCommand {
     GreedyCurve(bool),
     Measure(Measure),
     Brush(Brush),
+    LevelText(bool),
     /// Explain this one of the latest step's updates.
     Explain(usize),
     ToggleHelp,
@@ -121,6 +124,7 @@ fn look(
         ViewCommand::GreedyCurve(is_shown) => viewing.shows_greedy_curve = is_shown,
         ViewCommand::Measure(measure) => viewing.measure = measure,
         ViewCommand::Brush(brush) => viewing.brush = brush,
+        ViewCommand::LevelText(is_shown) => viewing.shows_text = is_shown,
         ViewCommand::Explain(index) => viewing.explained = (statistics.moment(), index),
         ViewCommand::Escape if !viewing.shows_help => commands.trigger(Select(None)),
         ViewCommand::Escape | ViewCommand::ToggleHelp => viewing.shows_help ^= true,

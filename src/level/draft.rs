@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, MAX_SIDE, Slip, Tile, WALL, format, shape, syntax};
+use super::{Level, LevelError, MAX_SIDE, Slip, Tile, WALL, format};
 use crate::grid::{Cell, Size};
 use crate::learn::Settings;
 
@@ -34,14 +34,24 @@ pub enum Edit {
     About(String),
     /// Sets the `learning` block.
     Settings(Box<Settings>),
+    /// Replaces the whole text of the level's file, which need not be right.
+    Text(String),
+}
+
+/// One state of a draft.
+#[derive(Clone, Debug, PartialEq)]
+struct Version {
+    level: Level,
+    /// Text that was typed and has a mistake. The level is then as much as could be read of it, or the last that could.
+    mistyped: Option<(String, LevelError)>,
 }
 
 /// A level and its undo history.
 #[derive(Clone, Debug)]
 pub struct Draft {
-    level: Level,
-    undo: VecDeque<Level>,
-    redo: Vec<Level>,
+    now: Version,
+    undo: VecDeque<Version>,
+    redo: Vec<Version>,
     /// Whether the next edit belongs to the gesture that made the last one.
     is_mid_gesture: bool,
     /// The map before the resizing under way, so that dragging a size down and up again loses no cell.
@@ -51,39 +61,55 @@ pub struct Draft {
 impl Draft {
     /// Starts editing a level.
     pub fn new(level: Level) -> Self {
-        Self { level, undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false, unresized: None }
+        let now = Version { level, mistyped: None };
+        Self { now, undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false, unresized: None }
     }
 
-    /// The draft of a level whose edited text was kept. That text need not make a world.
-    pub fn recovered(original: Level, edited: &str) -> Option<Self> {
-        let tree = syntax::parse(edited).ok().filter(|tree| shape::check(tree, edited).is_ok())?;
-        let level = format::read(edited, &original.default_name, &tree).ok()?;
-        Some(Self { undo: [original].into(), ..Self::new(level) })
+    /// A copy of it as it is now, with nothing to undo.
+    pub fn without_history(&self) -> Self {
+        Self { now: self.now.clone(), undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false, unresized: None }
     }
 
     /// The level as edited.
     pub fn level(&self) -> &Level {
-        &self.level
+        &self.now.level
+    }
+
+    /// The level's file as edited.
+    pub fn text(&self) -> String {
+        self.now.mistyped.as_ref().map_or_else(|| self.now.level.to_text(), |(text, _)| text.clone())
+    }
+
+    /// The mistake in text that was typed, if it has one.
+    pub fn mistake(&self) -> Option<&LevelError> {
+        self.now.mistyped.as_ref().map(|(_, error)| error)
     }
 
     /// Makes a change. Those up to the next [`Draft::end_gesture`] are undone together.
     pub fn edit(&mut self, edit: Edit) {
-        let before = self.level.clone();
-        let rules = &mut self.level.rules;
+        let before = self.now.clone();
+        let rules = &mut self.now.level.rules;
         match edit {
             Edit::Resize(_) => {
                 (rules.size, rules.map) = self.unresized.get_or_insert_with(|| (rules.size, rules.map.clone())).clone()
             }
             _ => self.unresized = None,
         }
-        apply(&mut self.level, edit);
-        if before != self.level && !std::mem::replace(&mut self.is_mid_gesture, true) {
+        self.now.mistyped = None;
+        apply(&mut self.now, edit);
+        if before != self.now && !std::mem::replace(&mut self.is_mid_gesture, true) {
             self.undo.push_back(before);
             self.redo.clear();
-            while self.undo.iter().map(|level| size_of_val(level.rules.map.as_slice())).sum::<usize>() > UNDO_BYTES {
+            while self.undo.iter().map(|it| size_of_val(it.level.rules.map.as_slice())).sum::<usize>() > UNDO_BYTES {
                 self.undo.pop_front();
             }
         }
+    }
+
+    /// Takes the level as its file now holds it, and keeps the undo history.
+    pub fn saved_as(&mut self, level: Level) {
+        self.end_gesture();
+        self.now = Version { level, mistyped: None };
     }
 
     /// Ends a brush stroke, or the drag of a slider.
@@ -94,13 +120,13 @@ impl Draft {
     /// Takes back the last gesture.
     pub fn undo(&mut self) {
         self.end_gesture();
-        self.redo.extend(self.undo.pop_back().map(|earlier| std::mem::replace(&mut self.level, earlier)));
+        self.redo.extend(self.undo.pop_back().map(|earlier| std::mem::replace(&mut self.now, earlier)));
     }
 
     /// Makes an undone gesture again.
     pub fn redo(&mut self) {
         self.end_gesture();
-        self.undo.extend(self.redo.pop().map(|later| std::mem::replace(&mut self.level, later)));
+        self.undo.extend(self.redo.pop().map(|later| std::mem::replace(&mut self.now, later)));
     }
 
     /// Whether there is anything to undo, and to redo.
@@ -110,8 +136,10 @@ impl Draft {
 
     /// Whether it says anything that the other level does not.
     pub fn differs_from(&self, other: &Level) -> bool {
-        let (ours, theirs) = (&self.level.rules, &other.rules);
-        (&self.level.name, &self.level.about, self.level.settings) != (&other.name, &other.about, other.settings)
+        let (level, ours, theirs) = (self.level(), &self.level().rules, &other.rules);
+        self.now.mistyped.is_some()
+            || !level.has_text_of(other)
+            || (&level.name, &level.about, level.settings) != (&other.name, &other.about, other.settings)
             || (ours.size, ours.step_reward, ours.bump_reward, ours.slip)
                 != (theirs.size, theirs.step_reward, theirs.bump_reward, theirs.slip)
             || ours.map != theirs.map
@@ -119,7 +147,7 @@ impl Draft {
     }
 }
 
-fn apply(level: &mut Level, edit: Edit) {
+fn apply(Version { level, mistyped }: &mut Version, edit: Edit) {
     let rules = &mut level.rules;
     match edit {
         Edit::Paint(from, to, symbol) => {
@@ -149,5 +177,10 @@ fn apply(level: &mut Level, edit: Edit) {
         Edit::Name(name) => level.name = name,
         Edit::About(about) => level.about = about,
         Edit::Settings(settings) => level.settings = *settings,
+        Edit::Text(text) => {
+            let (read, error) = format::read_unfinished(&text, &level.default_name);
+            *mistyped = error.map(|error| (text, error));
+            read.into_iter().for_each(|read| *level = read);
+        }
     }
 }

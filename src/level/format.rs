@@ -45,17 +45,28 @@ fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Res
 impl Level {
     /// Reads a level from RON text. `file` names it in errors, and its stem is the default name.
     pub fn parse(text: &str, file: &str) -> Result<Self, LevelError> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let stem = std::path::Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        let checked = || {
-            let tree = syntax::parse(text)?;
-            shape::check(&tree, text)?;
-            let level = read(text, &stem, &tree)?;
-            level.rules.check().map_err(|flaw| flaw.locate(&tree, text))?;
-            Ok(level)
-        };
-        checked().map_err(|problem: Problem| problem.in_file(file, text))
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        read_checked(text, &stem)
+            .and_then(|(level, flaw)| flaw.map_or(Ok(level), Err))
+            .map_err(|it| it.in_file(file, text))
     }
+}
+
+/// Reads text that is being typed: the level, unless the text cannot be read at all, and its mistake if it has one.
+pub(super) fn read_unfinished(text: &str, default_name: &str) -> (Option<Level>, Option<LevelError>) {
+    let (level, problem) = read_checked(text, default_name)
+        .map_or_else(|problem| (None, Some(problem)), |(level, flaw)| (Some(level), flaw));
+    (level, problem.map(|problem| problem.in_file(default_name, text)))
+}
+
+/// The level, and why its rules make no world if they do not.
+fn read_checked(text: &str, default_name: &str) -> Result<(Level, Option<Problem>), Problem> {
+    let tree = syntax::parse(text)?;
+    shape::check(&tree, text)?;
+    let level = read(text, default_name, &tree)?;
+    let flaw = level.rules.check().err().map(|flaw| flaw.locate(&tree, text));
+    Ok((level, flaw))
 }
 
 pub(super) fn read(text: &str, default_name: &str, tree: &Node) -> Result<Level, Problem> {

@@ -8,13 +8,16 @@ use crate::game::editor::Editor;
 use crate::game::frame::Frame;
 use crate::game::simulation::state::Environment;
 use crate::game::tabs::Tab;
+use crate::game::view::Viewing;
 use crate::level::{Effect, Role, Rules, Tile};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<MapSurvey>().add_systems(Update, survey.after(Frame::Assess));
+    app.init_resource::<MapSurvey>().add_systems(Update, (survey, write_out).chain().after(Frame::Assess));
 }
 
 const MOST_TELEPORTS: usize = 24;
+/// Laying out a longer text on each key would make typing lag.
+const MOST_CELLS_AS_TEXT: usize = 40_000;
 
 #[derive(Resource, Default)]
 pub struct MapSurvey {
@@ -25,6 +28,8 @@ pub struct MapSurvey {
     /// These two are of the world in play, which a stroke in the editor does not change.
     pub has_cells_out_of_reach: bool,
     pub live_states: Vec<usize>,
+    /// The draft's text, while it is shown and short enough to type in.
+    pub text: Option<String>,
 }
 
 fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<Environment>, editor: Res<Editor>) {
@@ -36,6 +41,13 @@ fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<
         let rules = if *tab == Tab::Edit { &editor.level().rules } else { environment.grid().rules() };
         survey.tiles = rules.legend();
         survey.teleports = teleports(rules, &survey.tiles);
+    }
+}
+
+fn write_out(mut survey: ResMut<MapSurvey>, viewing: Res<Viewing>, editor: Res<Editor>) {
+    if viewing.is_changed() || editor.is_changed() {
+        survey.text =
+            (viewing.shows_text && editor.level().rules.map.len() <= MOST_CELLS_AS_TEXT).then(|| editor.text());
     }
 }
 

@@ -13,7 +13,7 @@ use crate::game::editor::{ChangeDraft, Editor};
 use crate::game::level::{LevelFile, OpenLevel, Origin};
 use crate::game::notice::Notice;
 use crate::game::tabs::{SwitchTab, Tab};
-use crate::level::{Draft, Level, Source, builtin};
+use crate::level::{Draft, Edit, Level, Source, builtin};
 use crate::platform::files::{self, Contents};
 use crate::platform::storage::{LeftCopy, Storage};
 use crate::platform::{Pending, Workers};
@@ -68,7 +68,9 @@ impl Copy {
     /// The level as it was stored, and its draft.
     fn open(&self) -> Result<(OpenLevel, Draft), Box<dyn Error>> {
         let level = Level::parse(&self.stored, &format!("{}.ron", self.name))?;
-        let draft = Draft::recovered(level.clone(), &self.edited).ok_or("The copy of the edits is damaged.")?;
+        let mut draft = Draft::new(level.clone());
+        draft.edit(Edit::Text(self.edited.clone()));
+        draft.end_gesture();
         let origin = match &self.home {
             Home::File(path) => {
                 let encoding =
@@ -124,14 +126,14 @@ impl Edits<'_> {
         let levels = self
             .editor
             .differs_from(&self.file.stored)
-            .then(|| (self.file.stored.clone(), self.editor.level().clone()));
+            .then(|| (self.file.stored.clone(), self.editor.without_history()));
         move || {
             let (stored, edited) = levels?;
             ron::to_string(&Copy {
                 version: VERSION,
                 home,
                 stored: stored.to_text(),
-                edited: edited.to_text(),
+                edited: edited.text(),
                 name: stored.name,
             })
             .ok()

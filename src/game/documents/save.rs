@@ -10,7 +10,7 @@ use super::requests::{Document, Question, Written};
 use crate::game::editor::{ChangeDraft, Editor, PlayDraft};
 use crate::game::level::{AdoptLevel, LevelFile, Origin};
 use crate::game::simulation::state::Hyperparameters;
-use crate::level::{Draft, Edit, Encoding, Level, Source};
+use crate::level::{Draft, Encoding, Level, Source};
 use crate::platform::files::{self, Contents, Purpose};
 use crate::world::World;
 
@@ -56,6 +56,10 @@ fn save_as(
     mut file: ResMut<LevelFile>,
     mut commands: Commands,
 ) {
+    if let Some(mistake) = editor.mistake() {
+        let outcome = Err(format!("Not saved, because the text has a mistake. Your edits are still here.\n{mistake}"));
+        return commands.trigger(Written { path: save.0.clone(), outcome });
+    }
     let mut draft = editor.level().clone();
     draft.settings = **hyperparameters;
     let encoding = if let Origin::Level(_, encoding) = file.origin { encoding } else { default() };
@@ -64,7 +68,7 @@ fn save_as(
             file.unsaved_settings(&level.settings).map_or(String::new(), |settings| format!(", with {settings}"));
         *file = LevelFile::new(level.clone(), Origin::Level(Source::File(save.0.clone()), encoding));
         commands.trigger(LevelSaved);
-        commands.trigger(ChangeDraft::ByAll(vec![Edit::Settings(Box::new(level.settings))]));
+        commands.trigger(ChangeDraft::Saved(Box::new(level.clone())));
         commands.trigger(AdoptLevel { level, world: Arc::new(world), is_from_editor: true });
         remark
     });

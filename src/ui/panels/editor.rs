@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Button, ComboBox, Grid, Slider, SliderClamping, TextEdit, Ui};
 
 use super::number_field::NumberField;
-use super::{findings, settings};
+use super::{findings, level_text, settings};
 use crate::game::Command;
 use crate::game::documents::requests::FileCommand;
 use crate::game::editor::EditCommand;
@@ -26,40 +26,57 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.add_enabled_ui(can_undo, |ui| cx.button(ui, Command::Edit(EditCommand::Undo)));
         ui.add_enabled_ui(can_redo, |ui| cx.button(ui, Command::Edit(EditCommand::Redo)));
         cx.button(ui, Command::File(FileCommand::SaveLevel));
+        ui.separator();
+        for (is_text, name) in [(false, "Controls"), (true, "Text")] {
+            let choice = ui.selectable_label(cx.scene.viewing.shows_text == is_text, name);
+            cx.on_click(choice, Command::View(ViewCommand::LevelText(is_text)));
+        }
     });
     ui.separator();
     brushes(ui, cx, &level.rules, &mut edits);
-    if let Brush::Paint(symbol) = cx.scene.viewing.brush
-        && let Some(&before) = level.rules.tiles.get(&symbol)
-    {
-        let tile = tile_properties(ui, before, &level.rules, symbol);
-        edits.extend((tile != before).then_some(Edit::Define(symbol, tile)));
-    }
-    ui.separator();
-    world_rules(ui, level, &mut edits);
-    ui.separator();
-    match cx.scene.preview.as_ref() {
-        None => drop(ui.weak("Working out the best policy…")),
-        Some(Err(flaw)) => {
-            drop(ui.colored_label(Hue::Wrong.on(ui), printable(&format!("Not a level yet, because {flaw}."))))
+    if cx.scene.viewing.shows_text {
+        edits.extend(level_text::show(ui, &cx.scene));
+        verdict(ui, cx);
+    } else {
+        if let Brush::Paint(symbol) = cx.scene.viewing.brush
+            && let Some(&before) = level.rules.tiles.get(&symbol)
+        {
+            let tile = tile_properties(ui, before, &level.rules, symbol);
+            edits.extend((tile != before).then_some(Edit::Define(symbol, tile)));
         }
-        Some(Ok(answer)) => {
-            ui.label(format!(
-                "The board shows the exact best policy at γ {}. The start is worth {}.",
-                number(answer.solution.values.gamma()),
-                number(answer.solution.values.start())
-            ));
-            findings::list(ui, cx, answer.findings.iter());
-        }
+        ui.separator();
+        world_rules(ui, level, &mut edits);
+        verdict(ui, cx);
+        ui.separator();
+        learning(ui, cx, level, &mut edits);
     }
-    ui.separator();
-    learning(ui, cx, level, &mut edits);
     // A drag of a number, or a stretch of typing, is undone as one.
     let is_mid_gesture = ui.input(|input| input.pointer.any_down()) || ui.text_edit_focused();
     let was_mid_gesture =
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id().with("gesture"), false), is_mid_gesture));
     cx.ends_gesture = !is_mid_gesture && (was_mid_gesture || !edits.is_empty());
     cx.outbox.extend(edits.into_iter().map(|edit| Command::Edit(EditCommand::Make(edit))));
+}
+
+/// What the draft is worth, or what it lacks.
+fn verdict(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    ui.separator();
+    match (scene.preview.as_ref(), scene.draft.mistake()) {
+        (_, Some(_)) if scene.viewing.shows_text => {}
+        (Some(Err(flaw)), _) => {
+            drop(ui.colored_label(Hue::Wrong.on(ui), printable(&format!("Not a level yet, because {flaw}."))))
+        }
+        (_, Some(_)) => {
+            drop(ui.colored_label(Hue::Wrong.on(ui), "The text has a mistake, which Text shows. Painting replaces it."))
+        }
+        (None, _) => drop(ui.weak("Working out the best policy…")),
+        (Some(Ok(answer)), _) => {
+            let (gamma, start) = (number(answer.solution.values.gamma()), number(answer.solution.values.start()));
+            ui.label(format!("The board shows the exact best policy at γ {gamma}. The start is worth {start}."));
+            findings::list(ui, cx, answer.findings.iter());
+        }
+    }
 }
 
 /// The `learning` block. It shows the settings in force, which are those that are saved.

@@ -9,6 +9,7 @@ mod explain;
 mod findings;
 pub(super) mod header;
 pub(super) mod help;
+mod level_text;
 pub(super) mod notice;
 pub(super) mod number_field;
 mod path_prompt;

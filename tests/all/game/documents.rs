@@ -215,3 +215,15 @@ fn restored_edits_do_not_replace_a_file_that_has_changed_since() {
     game.press("Ctrl+s");
     assert_eq!((game.folder.read("level.ron"), &game.scene().dialog.question), (theirs, &Some(Question::WhichToKeep)));
 }
+
+#[test]
+fn text_with_a_mistake_or_only_a_new_comment_is_work_that_is_kept() {
+    for text in ["(map: [\"S.".to_owned(), format!("// More\n{LEVEL}")] {
+        let mut game = Game::new(LEVEL);
+        game.press("4");
+        game.send(Command::Edit(EditCommand::Make(Edit::Text(text.clone()))));
+        let mut game = restarted(game);
+        game.send(Command::File(FileCommand::Leave(Departure::Recover)));
+        assert_eq!(game.scene().draft.text(), text);
+    }
+}

@@ -275,3 +275,26 @@ fn a_remedy_for_the_level_is_an_edit_that_can_be_undone() {
     panels.press("Ctrl+z");
     panels.says(&["never finishes"]);
 }
+
+#[test]
+fn the_text_of_a_level_takes_effect_as_it_is_typed_and_shows_its_mistakes() {
+    let mut panels = Panels::new(r#"(map: ["S.G"])"#);
+    panels.press("4");
+    panels.click("Text");
+    panels.0.get_by_role(egui::accesskit::Role::MultilineTextInput).click();
+    panels.settle();
+    panels.key(egui::Key::ArrowLeft);
+    panels.0.event(egui::Event::Text(", slip: 0.5".into()));
+    panels.settle();
+    panels.says(&["Line 1, column 22: `slip` cannot be `0.5`", "Sideways(0.5)", "unsaved edits"]);
+    panels.press("Ctrl+s");
+    panels.says(&["Not saved, because the text has a mistake"]);
+
+    let text = r#"(map: ["S.G"], learning: (gamma: 0.5)) // mine"#;
+    panels.game().send(Command::Edit(EditCommand::Make(Edit::Text(text.into()))));
+    panels.settle();
+    panels.says(&["at γ 0.5. The start is worth 50."]);
+    panels.press("Ctrl+s");
+    assert_eq!(panels.game().folder.read("level.ron"), text);
+    assert!(!panels.game().scene().has_unsaved_edits());
+}
