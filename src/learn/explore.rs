@@ -89,7 +89,8 @@ fn weighted_sum(values: &[f64], chance: impl Fn(Action) -> f64) -> f64 {
 fn softmax(values: &[f64], temperature: f64) -> PerAction {
     // Subtracting the largest value changes no chance, and keeps exp from overflowing.
     let max = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let mut weights = PerAction::from_fn(values.len(), |action| ((values[action.index()] - max) / temperature).exp());
+    let mut weights =
+        PerAction::from_fn(values.len(), |action| pxfm::f_exp((values[action.index()] - max) / temperature));
     let total: f64 = weights.iter().sum();
     weights.iter_mut().for_each(|weight| *weight /= total);
     weights

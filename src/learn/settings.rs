@@ -93,7 +93,7 @@ impl Settings {
     /// The rates after so many finished episodes.
     pub fn rates(&self, episodes: u64) -> Rates {
         let decayed = |start: f64, decay: f64, floor: f64| match decay < 1.0 {
-            true => (start * decay.powf(episodes as f64)).max(floor.min(start)),
+            true => (start * pxfm::f_pow(decay, episodes as f64)).max(floor.min(start)),
             false => start,
         };
         let explorer = match self.exploration {
