@@ -1,8 +1,12 @@
 //! Work that is too long for a frame. A job is plain data and so is its answer, so a thread can do it, or a worker
 //! that shares no memory with the window.
 
+use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::experiment::{Experiment, Measure, Point, Summary, results_table};
 use crate::findings::{self, Examined, Finding};
@@ -18,13 +22,39 @@ const GRADING: u64 = 1_000_000_000;
 /// A few seconds: the most that assessing a run may cost.
 const ASSESSING: u64 = 4_000_000_000;
 
-pub trait Job: Send + Sync + 'static {
-    type Answer: Send + Sync + 'static;
-    /// What it does, for the message that says that it failed.
+pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
+    type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;
+    /// What it does, for the message that says that it failed. It also tells a worker which job it was sent.
     const DOING: &'static str;
 
     /// Does the work, unless it is called off.
     fn run(self, control: &Control) -> Result<Self::Answer, Exhausted>;
+
+    /// Divides the work among workers, which have one thread each.
+    fn split(self, _workers: usize) -> Vec<Self> {
+        vec![self]
+    }
+
+    /// Puts the answers of two neighbouring parts together.
+    fn join(first: Self::Answer, _second: Self::Answer) -> Self::Answer {
+        first
+    }
+}
+
+/// Does a job that came as MessagePack, and returns its answer the same way.
+pub fn run_serialised(doing: &str, job: &[u8], control: &Control) -> Result<Vec<u8>, Box<dyn Error>> {
+    fn run<J: Job>(job: &[u8], control: &Control) -> Result<Vec<u8>, Box<dyn Error>> {
+        Ok(rmp_serde::to_vec(&rmp_serde::from_slice::<J>(job)?.run(control)?)?)
+    }
+    match doing {
+        SolveLevel::DOING => run::<SolveLevel>(job, control),
+        SolveDraft::DOING => run::<SolveDraft>(job, control),
+        AssessRun::DOING => run::<AssessRun>(job, control),
+        GradePolicies::DOING => run::<GradePolicies>(job, control),
+        ReplayState::DOING => run::<ReplayState>(job, control),
+        RunExperiment::DOING => run::<RunExperiment>(job, control),
+        _ => Err(format!("there is no job “{doing}”").into()),
+    }
 }
 
 /// What a job shares with whoever started it.
@@ -32,9 +62,15 @@ pub trait Job: Send + Sync + 'static {
 pub struct Control {
     called_off: Arc<AtomicBool>,
     done: Arc<AtomicU64>,
+    report: Option<fn(u64)>,
 }
 
 impl Control {
+    /// For a job that shares no memory: `report` is told of the episodes done so far.
+    pub fn reporting_to(report: fn(u64)) -> Self {
+        Self { report: Some(report), ..Self::default() }
+    }
+
     pub fn call_off(&self) {
         self.called_off.store(true, Ordering::Relaxed);
     }
@@ -50,6 +86,7 @@ impl Control {
 }
 
 /// The exact answer to a level.
+#[derive(Serialize, Deserialize)]
 pub struct LevelAnswer {
     pub solution: Arc<Solution>,
     /// The best ε-soft policy, for on-policy learning with a constant ε.
@@ -57,6 +94,7 @@ pub struct LevelAnswer {
     pub findings: Vec<Finding>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct SolveLevel {
     pub world: Arc<World>,
     pub settings: Settings,
@@ -77,6 +115,7 @@ impl Job for SolveLevel {
 }
 
 /// Solves rules that are being edited, or says what they still lack.
+#[derive(Serialize, Deserialize)]
 pub struct SolveDraft {
     pub rules: Rules,
     pub settings: Settings,
@@ -97,6 +136,7 @@ impl Job for SolveDraft {
 }
 
 /// How a run stands.
+#[derive(Serialize, Deserialize)]
 pub struct Assessment {
     /// The discount that it is under.
     pub gamma: f64,
@@ -105,6 +145,7 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct AssessRun {
     pub solution: Arc<Solution>,
     pub run: Run,
@@ -126,6 +167,7 @@ impl Job for AssessRun {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct GradePolicies {
     pub world: Arc<World>,
     pub gamma: f64,
@@ -146,6 +188,7 @@ impl Job for GradePolicies {
 }
 
 /// Replays the beginning of a run, for one state's values by moment.
+#[derive(Serialize, Deserialize)]
 pub struct ReplayState {
     pub history: History,
     pub state: State,
@@ -161,6 +204,7 @@ impl Job for ReplayState {
 }
 
 /// What came of an experiment, ready to show.
+#[derive(Serialize, Deserialize)]
 pub struct Results {
     pub summaries: Vec<Summary>,
     returns: Measured,
@@ -168,17 +212,27 @@ pub struct Results {
 }
 
 /// The curves and the table of one measure.
+#[derive(Serialize, Deserialize)]
 pub struct Measured {
     pub curves: Vec<Vec<Point>>,
     pub table: Vec<Vec<String>>,
 }
 
 impl Results {
+    fn new(summaries: Vec<Summary>) -> Self {
+        let [returns, lengths] = [Measure::Return, Measure::Length].map(|measure| Measured {
+            curves: summaries.iter().map(|summary| summary.curve(measure, 500)).collect(),
+            table: results_table(&summaries, measure),
+        });
+        Self { summaries, returns, lengths }
+    }
+
     pub fn of(&self, measure: Measure) -> &Measured {
         if measure == Measure::Return { &self.returns } else { &self.lengths }
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct RunExperiment {
     pub experiment: Experiment,
     /// The states of its world, which decide what grading a run may cost.
@@ -192,14 +246,20 @@ impl Job for RunExperiment {
     fn run(self, control: &Control) -> Result<Results, Exhausted> {
         let grading = control.limit(Budget::standard(self.states).divided_by(10));
         let go_on = |episodes| {
-            control.done.fetch_add(episodes, Ordering::Relaxed);
+            let done = control.done.fetch_add(episodes, Ordering::Relaxed) + episodes;
+            control.report.inspect(|report| report(done));
             !control.called_off.load(Ordering::Relaxed)
         };
-        let summaries = self.experiment.run(&grading, &go_on).ok_or(Exhausted)?;
-        let [returns, lengths] = [Measure::Return, Measure::Length].map(|measure| Measured {
-            curves: summaries.iter().map(|summary| summary.curve(measure, 500)).collect(),
-            table: results_table(&summaries, measure),
-        });
-        Ok(Results { summaries, returns, lengths })
+        self.experiment.run(&grading, &go_on).map(Results::new).ok_or(Exhausted)
+    }
+
+    fn split(self, workers: usize) -> Vec<Self> {
+        self.experiment.split(workers).into_iter().map(|experiment| Self { experiment, ..self }).collect()
+    }
+
+    fn join(first: Results, second: Results) -> Results {
+        let mut summaries = first.summaries;
+        summaries.iter_mut().zip(second.summaries).for_each(|(ours, theirs)| ours.merge(theirs));
+        Results::new(summaries)
     }
 }

@@ -62,6 +62,23 @@ impl Experiment {
         self.combinations.iter().map(|settings| settings.episodes * self.runs).sum()
     }
 
+    /// Up to `parts` experiments that share its runs, in order. Each has results of the full size, so one with very
+    /// many episodes is divided into fewer.
+    pub(crate) fn split(&self, parts: usize) -> Vec<Self> {
+        let points: u64 = self.combinations.iter().map(|settings| settings.episodes).sum();
+        let parts = (parts as u64).min(self.runs).min(MOST_POINTS / 10 / points.max(1)).max(1);
+        let part = |index| {
+            let [first, end] = [index, index + 1].map(|index| self.runs * index / parts);
+            let later = |settings: &Settings| Settings { seed: settings.seed.wrapping_add(first), ..*settings };
+            Self {
+                world: self.world.clone(),
+                combinations: self.combinations.iter().map(later).collect(),
+                runs: end - first,
+            }
+        };
+        (0..parts).map(part).collect()
+    }
+
     /// Runs it on the current rayon pool. `grading` is the budget for grading each run.
     /// `go_on` is told of episodes as they are done, and calls the work off by returning `false`.
     pub fn run(&self, grading: &Budget, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Option<Vec<Summary>> {

@@ -103,7 +103,8 @@ impl Summary {
         });
     }
 
-    pub(super) fn merge(&mut self, other: Self) {
+    /// Takes in the runs that follow its own.
+    pub(crate) fn merge(&mut self, other: Self) {
         self.runs += other.runs;
         self.steps += other.steps;
         for (ours, theirs) in self.episodes.iter_mut().zip(&other.episodes) {
