@@ -57,10 +57,8 @@ impl<const LISTS: bool> FromArgMatches for LearningFlags<LISTS> {
 
 /// What one use of a flag gives: a value, or a list of at least one.
 fn values(field: &Field, text: &str, is_list: bool) -> Result<Vec<Value>, String> {
-    if field.may_be_automatic() && text == Value::Automatic.to_string() {
-        return Ok(vec![Value::Automatic]);
-    }
-    let values = if is_list { field.kind.parse_list(text)? } else { vec![field.kind.parse(text)?] };
+    let is_list = is_list && text != Value::Automatic.to_string();
+    let values = if is_list { field.kind.parse_list(text)? } else { vec![field.parse(text)?] };
     if values.is_empty() { Err(format!("it must be {}", field.kind.wanted())) } else { Ok(values) }
 }
 

@@ -177,6 +177,12 @@ impl Field {
         Self::ALL.iter().find(|field| field.name == name)
     }
 
+    /// Reads a value of it as a flag spells it, or says what was wanted.
+    pub fn parse(&self, text: &str) -> Result<Value, String> {
+        let is_automatic = self.may_be_automatic() && text == Value::Automatic.to_string();
+        if is_automatic { Ok(Value::Automatic) } else { self.kind.parse(text) }
+    }
+
     /// A value of it, as a level file writes it.
     pub fn in_file(&self, value: Value) -> String {
         match (self.kind, value) {

@@ -22,8 +22,7 @@ impl TryFrom<Vec<(String, String)>> for Overrides {
     fn try_from(written: Vec<(String, String)>) -> Result<Self, String> {
         let read = |(name, text): (String, String)| {
             let field = Field::named(&name).ok_or(format!("there is no setting `{name}`"))?;
-            let is_automatic = field.may_be_automatic() && text == Value::Automatic.to_string();
-            Ok((field, if is_automatic { Value::Automatic } else { field.kind.parse(&text)? }))
+            Ok((field, field.parse(&text)?))
         };
         written.into_iter().map(read).collect::<Result<_, _>>().map(Self)
     }

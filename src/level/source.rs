@@ -55,19 +55,23 @@ impl Level {
 impl Source {
     /// The file at this path, or else the built-in level of this name.
     pub fn find(file_or_name: &Path) -> Result<Self, LevelError> {
-        let name = file_or_name.to_string_lossy();
-        let built_in = builtin::ALL.iter().find(|level| level.name == name);
-        match built_in {
-            Some(level) if !file_or_name.is_file() => Ok(Self::built_in(level)),
+        match Self::named(&file_or_name.to_string_lossy()) {
+            Ok(Self::Embedded(level)) if !file_or_name.is_file() => Ok(Self::built_in(level)),
             _ if file_or_name.try_exists().unwrap_or(true) => Ok(Self::File(file_or_name.into())),
-            _ => {
-                let help = match nearest(&name, builtin::ALL.iter().map(|level| level.name)) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "`qgrid levels` lists the built-in levels".into(),
-                };
-                Err(LevelError::placeless(format!("{name}: no such file or built-in level"), Some(help)))
-            }
+            unknown => unknown,
         }
+    }
+
+    /// The program's own copy of the built-in level of this name.
+    pub fn named(name: &str) -> Result<Self, LevelError> {
+        let names = || builtin::ALL.iter().map(|level| level.name);
+        builtin::ALL.iter().find(|level| level.name == name).map(Self::Embedded).ok_or_else(|| {
+            let help = match nearest(name, names()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("the built-in levels are {}", Vec::from_iter(names()).join(", ")),
+            };
+            LevelError::placeless(format!("{name}: no such file or built-in level"), Some(help))
+        })
     }
 
     /// A built-in level: its file under the current folder, so that edits in a checkout count, or else its copy.

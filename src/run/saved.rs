@@ -119,6 +119,12 @@ pub fn open(path: &Path) -> Result<(Level, Run), OpenError> {
     Ok((level.ok_or_else(|| OpenError::new(path, Cause::NoMap))?, run))
 }
 
+/// Opens a saved run that is in memory, and its level. `name` names it in errors.
+pub fn from_bytes(bytes: &[u8], name: &str) -> Result<(Level, Run), OpenError> {
+    let opened = read(bytes).and_then(|(level, run)| Ok((level.ok_or(Cause::NoMap)?, run)));
+    opened.map_err(|cause| OpenError::new(name.as_ref(), cause))
+}
+
 /// Opens a saved run, and its level unless its world is a plain table.
 pub fn open_any(path: &Path) -> Result<(Option<Level>, Run), OpenError> {
     std::fs::File::open(path).map_err(Cause::from).and_then(read).map_err(|cause| OpenError::new(path, cause))
