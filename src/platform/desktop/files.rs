@@ -7,14 +7,12 @@ use std::path::{Path, PathBuf};
 use super::workers::{Pending, Workers};
 use crate::files::Output;
 use crate::level::builtin::BuiltIn;
-use crate::level::{Encoding, Level, LevelError, Source};
-use crate::run::{Run, saved};
+use crate::level::{LevelError, Source};
+pub use crate::platform::documents::{Contents, Purpose};
+use crate::run::saved;
 
-/// What a file held.
-pub enum Contents {
-    Level(Source, Level, Encoding),
-    SavedRun(Level, Box<Run>),
-}
+/// Whether files are named by paths that the user can type, and can be watched.
+pub const HAVE_PATHS: bool = true;
 
 /// Reads a saved run or a level, or else the built-in level of that name.
 pub fn open(path: &Path) -> Result<Contents, Box<dyn Error>> {
@@ -31,14 +29,6 @@ pub fn open_built_in(level: &'static BuiltIn) -> Result<Contents, LevelError> {
 
 pub fn open_level(source: Source) -> Result<Contents, LevelError> {
     source.load().map(|(level, encoding)| Contents::Level(source, level, encoding))
-}
-
-/// What a file is for. Only a level may replace a level, and only a saved run a saved run.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Level,
-    SavedRun,
-    Results,
 }
 
 /// Writes a file whole or not at all, and never over `keep`.

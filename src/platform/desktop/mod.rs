@@ -1,14 +1,16 @@
 //! The platform on Linux, macOS and Windows.
 
 pub mod files;
+pub mod page;
 pub mod storage;
 pub mod watcher;
-pub mod workers;
+mod workers;
 
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 
+pub use self::workers::{Pending, Workers};
 use super::clock::FrameBudget;
 use super::waker::Waker;
 

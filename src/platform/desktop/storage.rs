@@ -125,6 +125,11 @@ impl OwnCopy {
 }
 
 impl LeftCopy {
+    /// A window is never reloaded, so none is.
+    pub fn is_own(&self) -> bool {
+        false
+    }
+
     pub fn discard(self) {
         self.claim.remove();
     }

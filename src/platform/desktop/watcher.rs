@@ -6,16 +6,14 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use crate::level::{Encoding, Level, LevelError, Source};
+use crate::level::{Level, Source};
+use crate::platform::documents::Change;
 use crate::platform::waker::Waker;
 use crate::world::World;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
 /// A change counts once it has lasted this long, so that a file in the middle of being saved is left alone.
 const SETTLING: Duration = Duration::from_millis(60);
-
-/// What the file holds now. It is compiled here, so that no frame waits for that.
-pub type Change = Result<(Level, Encoding, Arc<World>), LevelError>;
 
 /// Watches for as long as it is kept.
 pub struct Watcher(Arc<Mutex<Option<Change>>>);
