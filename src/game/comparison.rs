@@ -30,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// More curves than this cannot be told apart.
 const MOST_CURVES: usize = 12;
+pub const MOST_RUNS: u64 = 10_000;
 
 /// What to compare. The other settings are those in force.
 #[derive(Event, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,7 +115,7 @@ impl Comparison {
 }
 
 fn redesign(design: On<Design>, mut comparison: ResMut<Comparison>) {
-    comparison.design = Some(Design { runs: design.runs.max(1), ..design.clone() });
+    comparison.design = Some(Design { runs: design.runs.clamp(1, MOST_RUNS), ..design.clone() });
 }
 
 fn forget_design(_: On<OpenLevel>, mut comparison: ResMut<Comparison>) {

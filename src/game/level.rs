@@ -45,6 +45,7 @@ pub struct KeepsTable(bool);
 pub enum Origin {
     Level(Source, Encoding),
     SavedRun(PathBuf),
+    Link,
 }
 
 /// Puts another level in play, with the run to begin from.

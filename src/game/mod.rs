@@ -16,12 +16,15 @@ pub mod exact;
 pub mod frame;
 pub mod grades;
 pub mod level;
+pub mod link;
 pub mod notice;
 pub mod planning;
 pub mod playback;
 pub mod preferences;
+pub mod query;
 mod remedies;
 pub mod selection;
+pub mod sharing;
 pub mod shown;
 pub mod simulation;
 pub mod speed;
@@ -53,7 +56,14 @@ pub fn install(app: &mut App, level: level::OpenLevel, is_paused: bool) {
         selection::plugin,
         demo::plugin,
     ));
-    app.add_plugins((level::plugin, editor::plugin, documents::plugin, planning::plugin, comparison::plugin));
+    app.add_plugins((
+        level::plugin,
+        editor::plugin,
+        documents::plugin,
+        planning::plugin,
+        comparison::plugin,
+        sharing::plugin,
+    ));
     app.insert_resource(playback::Playback { pause: is_paused.then_some(playback::Pause::Chosen) });
     app.world_mut().trigger(level);
     app.world_mut().flush();

@@ -56,7 +56,7 @@ impl Planning {
         self.target.is_some()
     }
 
-    fn sweeps(&self) -> u64 {
+    pub fn sweeps(&self) -> u64 {
         self.planner.as_ref().map_or(0, |planner| planner.status().sweeps)
     }
 
@@ -113,7 +113,8 @@ fn move_through_plan(transport: On<PlaybackCommand>, mut planning: ResMut<Planni
         PlaybackCommand::Back => planning.go_to(sweeps.saturating_sub(1)),
         PlaybackCommand::EndOfEpisode => planning.target = Some(Target::EndOfPhase { after: made }),
         PlaybackCommand::NextEpisode | PlaybackCommand::Reset => return *planning = Planning::by(planning.method),
-        PlaybackCommand::RunOrPause | PlaybackCommand::Act(_) | PlaybackCommand::GoTo(_) => return,
+        PlaybackCommand::GoTo(target) => planning.go_to(target.moment),
+        PlaybackCommand::RunOrPause | PlaybackCommand::Act(_) => return,
     }
     commands.trigger(SetPause(Some(Pause::Chosen)));
 }

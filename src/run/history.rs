@@ -95,6 +95,27 @@ impl History {
         Self { snapshots: vec![Snapshot::new(origin)], interventions: BTreeMap::new(), settings, frontier }
     }
 
+    /// The run with which the timeline begins.
+    pub fn origin(&self) -> &Run {
+        &self.snapshots[0].run
+    }
+
+    /// What the user did, by moment.
+    pub fn interventions(&self) -> impl Iterator<Item = (u64, Intervention)> {
+        self.interventions.iter().map(|(&moment, &intervention)| (moment, intervention))
+    }
+
+    /// The moment from which each of the settings hold, and the episodes closed by then.
+    pub fn settings(&self) -> impl Iterator<Item = (u64, u64, &Settings)> {
+        self.settings.iter().map(|(&moment, (settings, episodes))| (moment, *episodes, settings))
+    }
+
+    /// Lays down what a user did on another copy of this timeline, so that going forward does it again.
+    pub fn import(&mut self, interventions: &[(u64, Intervention)], settings: &[(u64, u64, Settings)]) {
+        self.interventions.extend(interventions.iter().copied());
+        self.settings.extend(settings.iter().map(|&(moment, episodes, settings)| (moment, (settings, episodes))));
+    }
+
     /// The first moment, and the latest reached.
     pub fn span(&self) -> (u64, u64) {
         (self.snapshots[0].moment(), self.frontier)

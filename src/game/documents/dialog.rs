@@ -51,6 +51,9 @@ fn carry_out(
         // The question stays until the file is written, so that another name can be tried.
         FileCommand::Write(Document::Level, path) => commands.trigger(SaveLevelAs(path)),
         FileCommand::Write(document, path) => commands.trigger(Export { document, path }),
+        FileCommand::Ask(Question::WhatToOpen) if !files::HAVE_PATHS => {
+            dialog.picking = Some(files::pick(&workers, None))
+        }
         FileCommand::Ask(question) => commands.trigger(question),
         FileCommand::Answer(Reply::Cancel) => *dialog = default(),
         FileCommand::Answer(Reply::SaveEdits) => {
@@ -64,7 +67,7 @@ fn carry_out(
             let suggestion = matches!(dialog.question, Some(Question::WhereToWrite(_))).then_some(name.as_str());
             dialog.picking.get_or_insert_with(|| files::pick(&workers, suggestion));
         }
-        FileCommand::DiscardRecovered => {}
+        FileCommand::DiscardRecovered | FileCommand::CopyLink => {}
     }
 }
 

@@ -46,6 +46,7 @@ enum Home {
     File(PathBuf),
     BuiltIn(String),
     SavedRun(PathBuf),
+    Link,
 }
 
 #[derive(Resource)]
@@ -61,6 +62,11 @@ impl Recovery {
     pub fn offer(&self) -> Option<String> {
         let (copy, _) = self.offers.last()?;
         Some(if let Home::File(path) = &copy.home { path.display().to_string() } else { copy.name.clone() })
+    }
+
+    /// Whether the edits on offer are this very page's, from before it was reloaded.
+    pub fn is_own(&self) -> bool {
+        self.offers.last().is_some_and(|(_, left)| left.is_own())
     }
 }
 
@@ -82,6 +88,7 @@ impl Copy {
                 Origin::Level(Source::Embedded(built_in), default())
             }
             Home::SavedRun(path) => Origin::SavedRun(path.clone()),
+            Home::Link => Origin::Link,
         };
         Ok((OpenLevel::fresh(level, origin, default())?, draft))
     }
@@ -122,6 +129,7 @@ impl Edits<'_> {
             Origin::Level(Source::File(path), _) => Home::File(files::full_path(path)),
             Origin::Level(Source::Embedded(level), _) => Home::BuiltIn(level.name.into()),
             Origin::SavedRun(path) => Home::SavedRun(files::full_path(path)),
+            Origin::Link => Home::Link,
         };
         let levels = self
             .editor

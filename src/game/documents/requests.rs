@@ -21,6 +21,8 @@ pub enum FileCommand {
     Browse(String),
     /// Throw away the edits that an earlier window left.
     DiscardRecovered,
+    /// Put a link to what is on screen on the clipboard.
+    CopyLink,
 }
 
 /// What to leave the level for.
@@ -29,9 +31,19 @@ pub enum Departure {
     /// A level or a saved run.
     Open(PathBuf),
     BuiltIn(String),
+    /// A link, or just its fragment.
+    Link(String),
     /// The edits that an earlier window left.
     Recover,
     Quit,
+}
+
+impl Departure {
+    /// For something that the user typed, dropped or picked.
+    pub fn to(path: PathBuf) -> Self {
+        let is_link = |text: &&str| text.starts_with('#') || (text.contains("://") && text.contains('#'));
+        path.to_str().filter(is_link).map(|link| Self::Link(link.into())).unwrap_or(Self::Open(path))
+    }
 }
 
 /// What a file holds.

@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 
 use super::state::{Hyperparameters, LatestStep, RunBegan, RunMut, RunState, Statistics};
+use crate::learn::Settings;
 use crate::run::{History, Intervention, Progress, Target};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(begin_timeline).add_observer(rewind).add_observer(intervene);
+    app.add_observer(begin_timeline).add_observer(rewind).add_observer(intervene).add_observer(import);
 }
 
 #[derive(Resource)]
@@ -23,6 +24,14 @@ pub(in crate::game) struct Rewind(pub Target);
 /// Makes the next step the user's.
 #[derive(Event)]
 pub(in crate::game) struct Intervene(pub Intervention);
+
+/// Lays down what another user did, on a timeline that has just begun.
+#[derive(Event)]
+pub(in crate::game) struct ImportHistory {
+    pub interventions: Vec<(u64, Intervention)>,
+    /// Each with the moment from which it holds, and the episodes closed by then.
+    pub settings: Vec<(u64, u64, Settings)>,
+}
 
 /// The run has gone forward, by a step or by a stretch.
 #[derive(Event)]
@@ -89,4 +98,8 @@ fn intervene(
 ) {
     let has_left_future = timeline.history.intervene(statistics.moment(), intervene.0);
     commands.trigger(timeline.branched(has_left_future));
+}
+
+fn import(import: On<ImportHistory>, mut timeline: ResMut<Timeline>) {
+    timeline.history.import(&import.interventions, &import.settings);
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Button, ComboBox, RichText, TextEdit, Ui};
 use super::number_field::NumberField;
 use super::settings;
 use crate::game::Command;
-use crate::game::comparison::Design;
+use crate::game::comparison::{Design, MOST_RUNS};
 use crate::game::documents::requests::{Document, FileCommand, Question};
 use crate::learn::{Algorithm, Field, Kind, Settings};
 use crate::ui::context::Cx;
@@ -39,7 +39,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     vary(ui, &mut design);
     ui.horizontal(|ui| {
         ui.label("Runs of each");
-        design.runs = NumberField::new("Runs of each", Kind::Count(1, 10_000)).dragged_at(1.0).count(ui, design.runs);
+        design.runs =
+            NumberField::new("Runs of each", Kind::Count(1, MOST_RUNS)).dragged_at(1.0).count(ui, design.runs);
     });
     ui.separator();
     take_away(ui, cx, &design);

@@ -7,6 +7,7 @@ use crate::game::Command;
 use crate::game::documents::requests::{Departure, Document, FileCommand, Question};
 use crate::game::level::Origin;
 use crate::game::tabs::Tab;
+use crate::platform::files;
 use crate::ui::context::{Cx, is_cramped};
 use crate::ui::theme::{self, Hue};
 use crate::words::printable;
@@ -30,11 +31,15 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             );
         }
         let whence = match (&scene.file.origin, scene.file.origin.level_file()) {
-            (_, Some(file)) => format!("watching {}", file.display()),
+            (_, Some(file)) => format!("{} {}", if files::HAVE_PATHS { "watching" } else { "from" }, file.display()),
+            (Origin::Link, _) => "from a link".into(),
             (Origin::SavedRun(file), _) => format!("from the saved run {}", file.display()),
             _ => "built in".into(),
         };
-        if scene.file.origin.level_file().is_none() && ui.small_button("Save a copy to edit…").clicked() {
+        if files::HAVE_PATHS
+            && scene.file.origin.level_file().is_none()
+            && ui.small_button("Save a copy to edit…").clicked()
+        {
             cx.send(Command::File(FileCommand::Ask(Question::WhereToWrite(Document::Level))));
         }
         ui.add(Label::new(RichText::new(printable(&whence)).weak()).truncate());

@@ -26,7 +26,7 @@ pub(super) fn forget(ui: &Ui) {
 /// The headline, and the name to suggest.
 fn wording(document: Option<Document>, stem: &str) -> (&'static str, String) {
     match document {
-        None => ("Open a level or a saved run", String::new()),
+        None => ("Open a level, a saved run or a link", String::new()),
         Some(Document::Level) => ("Save the level as", format!("my-{stem}.ron")),
         Some(Document::Run) => ("Save the run as", format!("{stem}.{}", saved::EXTENSION)),
         Some(Document::Curve) => ("Save the curves as", format!("{stem}-curves.csv")),
@@ -34,7 +34,7 @@ fn wording(document: Option<Document>, stem: &str) -> (&'static str, String) {
         Some(Document::QTable(_)) => ("Save the Q-table as", format!("{stem}-q.csv")),
         Some(Document::Transitions) => ("Save the transition table as", format!("{stem}-transitions.json")),
         Some(Document::ComparisonTable) => ("Save the comparison as", format!("{stem}-comparison.csv")),
-        Some(Document::ComparisonPlot(_)) => ("Save the plot as .svg or .png", format!("{stem}.svg")),
+        Some(Document::ComparisonPlot(_)) => ("Save the plot as", format!("{stem}.svg")),
     }
 }
 
@@ -60,13 +60,16 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, document: Option<Document>) -> Op
     let is_warned = typed.warned_of.as_ref() == Some(&path);
     match is_warned {
         true => ui.colored_label(Hue::Wrong.on(ui), "That file exists. Replace it?"),
+        false if !files::HAVE_PATHS => ui.weak("It goes to your downloads."),
         false => ui.weak(printable(&files::full_path(&path).to_string_lossy())),
     };
     let mut command = None;
     ui.horizontal(|ui| {
         let verb = document.map_or("Open", |_| if is_warned { "Replace" } else { "Save" });
         is_confirmed |= ui.button(verb).clicked();
-        if ui.button("Browse…").on_hover_text("Use the system's file dialog, if it has one").clicked() {
+        if files::HAVE_PATHS
+            && ui.button("Browse…").on_hover_text("Use the system's file dialog, if it has one").clicked()
+        {
             command = Some(FileCommand::Browse(path.file_name().unwrap_or_default().to_string_lossy().into()));
         }
         if ui.button("Cancel").clicked() {
@@ -80,7 +83,7 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, document: Option<Document>) -> Op
         _ if !is_confirmed || path.as_os_str().is_empty() => {}
         Some(_) if !is_warned && files::exists(&path) => typed.warned_of = Some(path),
         Some(document) => command = Some(FileCommand::Write(document, path)),
-        None => command = Some(FileCommand::Leave(Departure::Open(path))),
+        None => command = Some(FileCommand::Leave(Departure::to(path))),
     }
     ui.data_mut(|data| data.insert_temp(Id::new("path"), typed));
     command

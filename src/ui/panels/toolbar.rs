@@ -10,6 +10,7 @@ use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::{View, ViewCommand};
 use crate::level::builtin;
+use crate::platform::page;
 use crate::ui::context::Cx;
 use crate::ui::controls::Binding;
 
@@ -106,6 +107,10 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx) {
     };
     offer(ui, cx, "Save level as…", Document::Level);
     offer(ui, cx, "Save run…", Document::Run);
+    if page::HAS_ADDRESS {
+        cx.on_click(ui.button("Copy a link"), Command::File(FileCommand::CopyLink))
+            .on_hover_text("The level, the settings, the tab, the view and this very moment");
+    }
     ui.separator();
     // Only what the tab shows is offered.
     let view = cx.scene.viewing.view;
@@ -121,14 +126,14 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx) {
         }
         Tab::Plan | Tab::Edit => offer(ui, cx, "Q-table as CSV…", Document::QTable(view)),
         Tab::Compare => {
-            offer(ui, cx, "Plot as SVG or PNG…", Document::ComparisonPlot(cx.scene.viewing.measure));
+            offer(ui, cx, "Plot…", Document::ComparisonPlot(cx.scene.viewing.measure));
             offer(ui, cx, "Curves as CSV…", Document::ComparisonTable);
         }
     }
     offer(ui, cx, "Transitions as JSON…", Document::Transitions);
-    ui.separator();
-    if ui.button("Quit").clicked() {
-        cx.send(Command::File(FileCommand::Leave(Departure::Quit)));
+    if !page::HAS_ADDRESS {
+        ui.separator();
+        cx.on_click(ui.button("Quit"), Command::File(FileCommand::Leave(Departure::Quit)));
     }
 }
 

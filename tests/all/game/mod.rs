@@ -5,6 +5,7 @@ mod ecs;
 mod harness;
 mod keys;
 mod laptops;
+mod links;
 #[cfg(target_os = "linux")]
 mod monkey;
 mod panels;

@@ -1,0 +1,45 @@
+//! The window's flags, given as the query of a page's address: `?level=cliff&algorithm=sarsa&paused`.
+
+use std::path::Path;
+
+use super::level::OpenLevel;
+use crate::learn::{Field, Overrides};
+use crate::level::{Source, builtin};
+use crate::platform::files;
+use crate::words::{nearest, printable};
+
+/// What to start with.
+pub struct Start {
+    pub level: OpenLevel,
+    pub is_paused: bool,
+    /// What of the query could not be used, if anything.
+    pub complaint: Option<String>,
+}
+
+/// A query with a mistake still opens a level, paused so that the complaint is read first.
+pub fn start(query: &[(String, String)]) -> Start {
+    let (mut name, mut is_paused, mut flags, mut complaints) = ("classic", false, Overrides::default(), Vec::new());
+    for (key, value) in query {
+        let names = Field::ALL.iter().map(|field| field.name).chain(["level", "paused"]);
+        match (key.as_str(), Field::named(&key.replace('-', "_"))) {
+            ("level" | "resume", _) => name = value,
+            ("paused", _) => is_paused = !["false", "0"].contains(&value.as_str()),
+            (_, Some(field)) => match field.parse(value) {
+                Ok(value) => flags.0.push((field, value)),
+                Err(advice) => complaints.push(printable(&format!("The address has {key}={value}: {advice}."))),
+            },
+            // Mail programs and course sites add names of their own, which are no mistake.
+            (_, None) => complaints.extend(
+                nearest(key, names).map(|meant| printable(&format!("The address has {key}; did you mean {meant}?"))),
+            ),
+        }
+    }
+    let opened = files::open(Path::new(name)).map_err(|error| error.to_string());
+    let level = opened.and_then(|contents| OpenLevel::of(contents, Path::new(name), flags)).unwrap_or_else(|cause| {
+        complaints.push(cause);
+        let classic = files::open_level(Source::Embedded(&builtin::ALL[0])).expect("a built-in level can be read");
+        OpenLevel::of(classic, Path::new(""), Overrides::default()).expect("a built-in level is a world")
+    });
+    let complaint = (!complaints.is_empty()).then(|| complaints.join("\n"));
+    Start { level, is_paused: is_paused || complaint.is_some(), complaint }
+}
