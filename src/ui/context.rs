@@ -37,7 +37,12 @@ impl Cx<'_> {
     }
 }
 
-/// Whether the window is so low, for its text size, that the board needs the room of the description and the legend.
+/// Whether the window is so small, for its text size, that the board needs the room of the description and the legend.
 pub(super) fn is_cramped(ui: &Ui) -> bool {
-    ui.content_rect().height() < 500.0
+    ui.content_rect().height() < 500.0 || (is_upright(ui) && ui.content_rect().width() < 600.0)
+}
+
+/// Whether the window is like a phone or a tablet held upright. The side panel then stands below the board.
+pub(super) fn is_upright(ui: &Ui) -> bool {
+    ui.content_rect().aspect_ratio() < 0.85
 }

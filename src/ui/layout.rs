@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
-use super::context::{Cx, is_cramped};
+use super::context::{Cx, is_cramped, is_upright};
 use super::scene::Scene;
 use super::screen::Screen;
 use super::{board, panels, theme};
@@ -15,7 +15,7 @@ use crate::game::tabs::Tab;
 /// Smaller than this, there is no room for anything.
 const LEAST_SIZE: egui::Vec2 = egui::vec2(160.0, 120.0);
 /// A narrower side panel scrolls.
-const LEAST_SIDE_WIDTH: f32 = 350.0;
+const LEAST_SIDE_WIDTH: f32 = 340.0;
 
 /// Draws the whole interface, and returns the commands that it gives rise to.
 pub fn show(ui: &mut Ui, scene: Scene, screen: &mut Screen) -> Vec<Command> {
@@ -53,8 +53,11 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
     cx.screen.pointed_at.clear();
     Panel::top("toolbar").frame(frame).show(ui, |ui| panels::toolbar::show(ui, cx));
 
-    let width = (ui.available_width() * 0.45).min(410.0);
-    Panel::right("side").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
+    let panel = match is_upright(ui) {
+        true => Panel::bottom("below").exact_size(ui.available_height() * 0.42),
+        false => Panel::right("side").exact_size((ui.available_width() * 0.45).min(410.0)),
+    };
+    panel.frame(frame).resizable(false).show(ui, |ui| {
         let inner_width = ui.available_width().max(LEAST_SIDE_WIDTH);
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             ui.set_width(inner_width);

@@ -15,7 +15,13 @@ use crate::ui::theme::Hue;
 
 pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     let is_editing = cx.scene.tab == Tab::Edit;
+    let fingers = response.ctx.multi_touch().filter(|fingers| response.rect.contains(fingers.start_pos));
     let is_panning = response.dragged() && !(is_editing && response.dragged_by(PointerButton::Primary));
+    if let Some(fingers) = fingers {
+        cx.screen.viewport.adjust(fingers.zoom_delta, fingers.center_pos, fingers.translation_delta);
+        // Whatever the first finger did on its own was no stroke.
+        return response.ctx.stop_dragging();
+    }
     if let Some(pointer) = response.hover_pos().or(response.interact_pointer_pos()) {
         let factor = response.ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
         if factor != 1.0 || is_panning {
@@ -25,6 +31,7 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     cx.screen.is_pointer_resting &= response.ctx.input(|input| input.pointer.delta() == Vec2::ZERO);
     let hovered = response
         .hover_pos()
+        .or(response.interact_pointer_pos())
         .and_then(|pointer| cx.screen.viewport.state_at(pointer))
         .filter(|_| !cx.screen.is_taking_picture);
     if is_editing {
@@ -54,7 +61,10 @@ fn paint(response: &Response, cx: &mut Cx) {
     let (size, viewport) = (cx.scene.rules().size, &cx.screen.viewport);
     let (is_down, origin) = response.ctx.input(|input| (input.pointer.primary_down(), input.pointer.press_origin()));
     let is_released = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
-    if !(is_released || (is_down && response.is_pointer_button_down_on())) {
+    // A finger that has only come down may be the first of two, which zoom and pan.
+    let is_finger = response.ctx.input(|input| input.any_touches());
+    if !(is_released || (is_down && if is_finger { response.dragged() } else { response.is_pointer_button_down_on() }))
+    {
         return;
     }
     let cell_at = |pointer| Some(size.cell(viewport.state_at(pointer)?));

@@ -115,7 +115,7 @@ fn brushes(ui: &mut Ui, cx: &mut Cx, rules: &Rules, edits: &mut Vec<Edit>) {
             edits.push(Edit::Define(symbol, Tile::default()));
         }
     });
-    ui.weak("Click or drag to paint. The right button pans.");
+    ui.weak("Click or drag to paint. The right button or two fingers pan.");
 }
 
 fn amount(ui: &mut Ui, name: &str, value: &mut f64) {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{ScrollArea, Ui};
 use super::{cell, curves, explain, findings, q_table, settings, statistics, stops};
 use crate::game::Command;
 use crate::game::tabs::Panel;
-use crate::ui::context::Cx;
+use crate::ui::context::{Cx, is_upright};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let findings = match cx.scene.findings().count() {
@@ -36,6 +36,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         Panel::Stops => stops::show(ui, cx),
         Panel::Settings => settings::show(ui, cx),
         Panel::Findings => findings::show(ui, cx),
+        // There is room for one thing only, and the step is what matters.
+        Panel::Run if is_upright(ui) => {
+            explain::show(ui, cx);
+            ui.separator();
+            statistics::show(ui, cx);
+            curves::show(ui, cx);
+        }
         Panel::Run | Panel::Table => {
             statistics::show(ui, cx);
             curves::show(ui, cx);
