@@ -126,7 +126,7 @@ pub fn run() {
     let (folder, side, slip) = (tempfile::tempdir().unwrap(), setting("SIDE", 5.0) as usize, setting("SLIP", 0.0));
     let (file, now) = (write(folder.path(), side, slip), Instant::now());
     let level = OpenLevel::of(files::open(&file).unwrap(), &file, default()).unwrap();
-    let mut app = qgrid::ui::app(level, true, None).unwrap();
+    let mut app = qgrid::ui::desktop::app(level, true, None).unwrap();
     app.insert_resource(Script {
         acts: acts(folder.path(), side, slip),
         frame_began: now,

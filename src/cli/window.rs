@@ -49,7 +49,7 @@ impl Window {
         use crate::game::level::OpenLevel;
         use crate::level::Source;
         use crate::platform::files::{self, Contents};
-        use crate::ui::{self, WindowError};
+        use crate::ui::desktop::{self, WindowError};
 
         let contents = match &self.resume {
             None => files::open_level(Source::find(&self.level)?)?,
@@ -59,7 +59,7 @@ impl Window {
         let level = OpenLevel::of(contents, path, self.learning.overrides()).map_err(Failure::Usage)?;
         let [screenshot] =
             terminal::outputs([&self.screenshot], level.origin.level_file().or(level.origin.saved_run()))?;
-        match ui::run(level, self.paused, screenshot) {
+        match desktop::run(level, self.paused, screenshot) {
             Ok(()) => Ok(None),
             Err(WindowError::Unavailable(obstacle)) => Ok(Some(obstacle)),
             Err(WindowError::Failed(cause)) => Err(Failure::Work(cause)),

@@ -2,17 +2,23 @@
 
 use bevy::prelude::*;
 use bevy_egui::input::ModifierKeysState;
-use bevy_egui::{EguiClipboard, EguiGlobalSettings, EguiInput, EguiPreUpdateSet, egui};
+use bevy_egui::{EguiGlobalSettings, EguiInput, EguiPreUpdateSet, egui};
 
 use super::keyboard::{HeldModifiers, Keystroke, read_keyboard};
 use super::screen::Screen;
 use crate::game::preferences::Preferences;
+use crate::platform::page::Clipboard;
 
 pub(super) fn plugin(app: &mut App) {
     // Its own keyboard systems give every key of a frame the modifiers of that frame's end.
     let settings = &mut app.world_mut().resource_mut::<EguiGlobalSettings>().into_inner().input_system_settings;
     settings.run_write_modifiers_keys_state_system = false;
     settings.run_write_keyboard_input_messages_system = false;
+    #[cfg(target_family = "wasm")]
+    {
+        // The page has a field of its own for a touch screen's keyboard.
+        settings.run_write_text_agent_channel_messages_system = false;
+    }
     app.add_systems(
         PreUpdate,
         (
@@ -30,7 +36,7 @@ fn share_modifiers(held: Res<HeldModifiers>, mut state: ResMut<ModifierKeysState
 fn correct_events(
     mut input: Single<&mut EguiInput>,
     mut keystrokes: MessageReader<Keystroke>,
-    mut clipboard: ResMut<EguiClipboard>,
+    mut clipboard: Clipboard,
     screen: Res<Screen>,
     preferences: Res<Preferences>,
     window: Single<&Window>,
@@ -43,7 +49,7 @@ fn correct_events(
     });
     scroll_in_points(&mut input.events, window.scale_factor() * preferences.zoom());
     for keystroke in keystrokes.read() {
-        input.events.extend(keystroke.egui_events(screen.is_typing, || clipboard.get_text()));
+        input.events.extend(keystroke.egui_events(screen.is_typing, || clipboard.paste()));
     }
 }
 

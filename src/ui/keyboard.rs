@@ -10,6 +10,8 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 
+use crate::platform::page::SUPER_IS_COMMAND;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Keystroke>().init_resource::<HeldModifiers>().add_systems(PreUpdate, read_keyboard);
 }
@@ -35,9 +37,9 @@ pub(super) struct HeldModifiers(HashMap<KeyCode, Modifier>);
 impl HeldModifiers {
     pub fn now(&self) -> egui::Modifiers {
         let is_held = |modifier| self.0.values().any(|&held| held == modifier);
-        let (ctrl, mac_cmd) = (is_held(Modifier::Control), cfg!(target_os = "macos") && is_held(Modifier::Super));
-        let command = if cfg!(target_os = "macos") { mac_cmd } else { ctrl };
-        // Outside macOS, Super belongs to the desktop as Alt does.
+        let (ctrl, mac_cmd) = (is_held(Modifier::Control), SUPER_IS_COMMAND && is_held(Modifier::Super));
+        let command = mac_cmd || (ctrl && !cfg!(target_os = "macos"));
+        // Elsewhere, Super belongs to the desktop as Alt does.
         let alt = is_held(Modifier::Alt) || (is_held(Modifier::Super) && !mac_cmd);
         egui::Modifiers { alt, ctrl, shift: is_held(Modifier::Shift), mac_cmd, command }
     }

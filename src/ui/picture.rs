@@ -38,15 +38,13 @@ struct PictureRequest {
 }
 
 /// Trains to the last episode, takes the picture and quits. The receiver hears of any failure.
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page has no command line"))]
 pub(super) fn take_when_trained(app: &mut App, output: Output) -> Receiver<Option<String>> {
     let (sender, receiver) = mpsc::channel();
-    app.insert_resource(PictureRequest { frames: 0, order: Some((output, sender)) }).add_systems(Startup, train);
+    let last = app.world().resource::<Hyperparameters>().episodes.max(app.world().resource::<Statistics>().episodes());
+    app.world_mut().write_message(Command::Playback(PlaybackCommand::GoTo(Target::episodes(last))));
+    app.insert_resource(PictureRequest { frames: 0, order: Some((output, sender)) });
     receiver
-}
-
-fn train(hyperparameters: Res<Hyperparameters>, statistics: Res<Statistics>, mut commands: MessageWriter<Command>) {
-    let last = Target::episodes(hyperparameters.episodes.max(statistics.episodes()));
-    commands.write(Command::Playback(PlaybackCommand::GoTo(last)));
 }
 
 fn request(command: On<ViewCommand>, mut commands: Commands) {

@@ -107,7 +107,8 @@ pub fn install(ctx: &egui::Context) {
     proportional.insert(0, "regular".into());
     let heavy = [vec!["bold".into()], proportional.clone()].concat();
     fonts.families.insert(bold(1.0).family, heavy);
-    fonts.families.entry(FontFamily::Monospace).or_default().push("regular".into());
+    fonts.font_data.insert("mono".into(), Arc::new(FontData::from_static(dejavu::sans_mono::regular())));
+    fonts.families.entry(FontFamily::Monospace).or_default().splice(..0, ["mono".into(), "regular".into()]);
     ctx.set_fonts(fonts);
 
     ctx.options_mut(|options| options.zoom_with_keyboard = false);

@@ -5,6 +5,7 @@ use bevy_egui::egui::{Button, FontId, Frame, RichText, ScrollArea, TextFormat, U
 
 use crate::game::Command;
 use crate::game::playback::PlaybackCommand;
+use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
 use crate::grid::Direction;
 use crate::learn::{Basis, Cause, Learner, Reason, Update};
@@ -58,6 +59,21 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         ));
     }
     list_updates(ui, cx);
+}
+
+/// The step and its update in plain sentences, for a screen reader. While the run goes on there are none.
+pub fn in_words(scene: &Scene) -> String {
+    let is_read = scene.tab == Tab::Learn && !scene.playback.is_running() && scene.pending_seek.is_none();
+    let Some(taken) = scene.journal.taken.filter(|_| is_read) else { return String::new() };
+    let update = scene.explained().map_or("No value changed.".into(), |(_, update)| {
+        let [old, new, target] = [update.old, update.new, update.target].map(number);
+        format!(
+            "The value of {} at {} went from {old} to {new}, towards a target of {target}.",
+            scene.world.grid().name(update.action),
+            scene.world.grid().cell(update.state)
+        )
+    });
+    format!("{} {} {update}", why(scene, &taken), what_happened(scene, &taken.made))
 }
 
 fn why(scene: &Scene, taken: &Taken) -> String {

@@ -5,7 +5,7 @@ mod charts;
 mod curves;
 pub(super) mod design;
 pub(super) mod editor;
-mod explain;
+pub(super) mod explain;
 mod findings;
 pub(super) mod header;
 pub(super) mod help;

@@ -7,7 +7,7 @@ use bevy::window::Monitor;
 use bevy_egui::egui::{self, Event, MouseWheelUnit};
 use qgrid::game::tabs::Tab;
 use qgrid::ui::keyboard::Keystroke;
-use qgrid::ui::{egui_input, engine};
+use qgrid::ui::{desktop, egui_input};
 
 use super::Game;
 use crate::support::{CLASSIC, assert_has};
@@ -99,7 +99,7 @@ fn a_trackpad_scrolls_as_far_at_any_scale() {
 fn the_window_is_maximised_where_its_usual_size_does_not_fit() {
     for (scale_factor, is_maximised) in [(1.0, false), (1.25, false), (1.5, true), (2.0, true)] {
         let mut app = App::new();
-        app.add_systems(Update, engine::fit_to_screen).world_mut().spawn(Monitor {
+        app.add_systems(Update, desktop::fit_to_screen).world_mut().spawn(Monitor {
             name: None,
             physical_width: 1920,
             physical_height: 1080,
@@ -118,7 +118,7 @@ fn the_window_is_maximised_where_its_usual_size_does_not_fit() {
 
 #[test]
 fn an_unknown_panic_at_start_up_is_not_blamed_on_the_graphics_adapter() {
-    let told = engine::explain_panic("out of file handles");
+    let told = desktop::explain_panic("out of file handles");
     assert_has(&told, "out of file handles");
     assert!(!told.contains("adapter"));
 }

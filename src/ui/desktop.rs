@@ -1,34 +1,58 @@
-//! Starts Bevy, and fits its window to the screen.
+//! Starts the game on the desktop, and fits its window to the screen.
 
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::settings::{PowerPreference, WgpuSettings};
 use bevy::window::{Monitor, PrimaryMonitor};
 
-use crate::platform::Workers;
+use super::{picture, plugins, sleep};
+use crate::files::Output;
+use crate::game::{self, level::OpenLevel};
+use crate::platform::{self, Workers, storage};
 use crate::words::printable;
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
 /// What a title bar and a task bar take of a screen's height, at most.
 const BARS: f32 = 90.0;
 
+/// Why the window did not do its job.
+#[derive(Debug)]
+pub enum WindowError {
+    /// There can be no window here. Says why, and what to install.
+    Unavailable(String),
+    Failed(String),
+}
+
+/// The game with its window, ready to run. `folder` is where it keeps what it remembers.
+pub fn app(level: OpenLevel, is_paused: bool, folder: Option<std::path::PathBuf>) -> Result<App, WindowError> {
+    let mut app = App::new();
+    start_engine(&mut app).map_err(WindowError::Unavailable)?;
+    let waker = sleep::connect_waker(&mut app);
+    app.add_plugins(platform::plugin(folder, waker));
+    game::install(&mut app, level, is_paused);
+    app.add_plugins(plugins::plugin);
+    Ok(app)
+}
+
+/// Opens the window and runs it until it is closed, or with `picture`, until that is taken.
+pub fn run(level: OpenLevel, is_paused: bool, picture: Option<Output>) -> Result<(), WindowError> {
+    let mut app = app(level, is_paused, storage::users_folder())?;
+    let failure = picture.map(|output| picture::take_when_trained(&mut app, output));
+    let exit = app.run();
+    match failure
+        .map(|failure| failure.try_recv().unwrap_or(Some("the window closed before the picture was taken".into())))
+    {
+        Some(Some(cause)) => Err(WindowError::Failed(cause)),
+        _ if exit.is_error() => Err(WindowError::Failed("the window stopped after an error".into())),
+        _ => Ok(()),
+    }
+}
+
 /// Adds the engine, or says why there can be no window. Bevy panics then, and offers no way to ask first.
-pub(super) fn start(app: &mut App) -> Result<(), String> {
-    let window = Window { title: "qgrid".into(), name: Some("qgrid".into()), resolution: SIZE.into(), ..default() };
-    // A grid needs no discrete graphics card, which would drain a laptop's battery.
-    let power_preference = PowerPreference::from_env().unwrap_or(PowerPreference::LowPower);
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+fn start_engine(app: &mut App) -> Result<(), String> {
+    let plugins = plugins::engine(Window { resolution: SIZE.into(), ..default() })
         .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
-        .set(RenderPlugin {
-            render_creation: WgpuSettings { power_preference, ..default() }.into(),
-            // A sleeping window would not wake for a pipeline that became ready later.
-            synchronous_pipeline_compilation: true,
-            ..default()
-        })
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
 
     Workers::start_threads();
