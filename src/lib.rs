@@ -88,5 +88,10 @@ pub mod game;
 #[doc(hidden)]
 pub mod ui;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(all(target_family = "wasm", not(feature = "gui")))]
+#[doc(hidden)]
+pub mod worker;

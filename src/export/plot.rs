@@ -59,6 +59,8 @@ pub fn write(
     format: Format,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    // In a browser, plotters measures text with the page's fonts and cannot draw it as pixels.
+    #[cfg(not(target_family = "wasm"))]
     plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans_condensed::regular())
         .map_err(|_| io::Error::other("the built-in font cannot be read"))?;
     let legend = Legend::new(summaries);
@@ -70,6 +72,7 @@ pub fn write(
                 .map_err(io::Error::other)?;
             out.write_all(svg.as_bytes())
         }
+        Format::Png if cfg!(target_family = "wasm") => Err(io::Error::other("in a browser, a plot is saved as .svg")),
         Format::Png => {
             let mut rgb = vec![0; (size.0 * size.1 * 3) as usize];
             draw(BitMapBackend::with_buffer(&mut rgb, size).into_drawing_area(), title, summaries, measure, &legend)
