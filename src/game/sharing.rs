@@ -103,8 +103,10 @@ impl OnScreen<'_> {
 fn copy_link(command: On<FileCommand>, on_screen: OnScreen, mut clipboard: Clipboard, mut commands: Commands) {
     if *command == FileCommand::CopyLink {
         commands.trigger(on_screen.fragment().map_or_else(Notice::failure, |fragment| {
-            clipboard.copy(&page::show_address(&fragment));
-            Notice::success("Copied a link to this very moment. It is in the address bar too.")
+            Notice::success(match clipboard.copy(&page::show_address(&fragment)) {
+                true => "Copied a link to this very moment. It is in the address bar too.",
+                false => "A link to this very moment is in the address bar. Copy it from there.",
+            })
         }));
     }
 }

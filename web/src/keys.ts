@@ -39,9 +39,10 @@ export function pastedText(): string | undefined {
   return pasted;
 }
 
-export function copyText(text: string): void {
-  // A page served without HTTPS has no clipboard.
+/** Returns whether there is a clipboard. A page served without HTTPS has none. */
+export function copyText(text: string): boolean {
   navigator.clipboard?.writeText(text).catch(() => {});
+  return navigator.clipboard !== undefined;
 }
 
 /** Reload, zoom, history, the function keys and the rest stay the browser's. */

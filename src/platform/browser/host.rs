@@ -18,7 +18,7 @@ extern "C" {
     #[wasm_bindgen(js_name = setTyping)]
     pub fn set_typing(is_typing: bool);
     #[wasm_bindgen(js_name = copyText)]
-    pub fn copy_text(text: &str);
+    pub fn copy_text(text: &str) -> bool;
     #[wasm_bindgen(js_name = pastedText)]
     pub fn pasted_text() -> Option<String>;
 

@@ -26,8 +26,8 @@ pub fn next_arrival() -> Option<PathBuf> {
 pub struct Clipboard<'w>(PhantomData<&'w ()>);
 
 impl Clipboard<'_> {
-    pub fn copy(&mut self, text: &str) {
-        host::copy_text(text);
+    pub fn copy(&mut self, text: &str) -> bool {
+        host::copy_text(text)
     }
 
     pub fn paste(&mut self) -> Option<String> {

@@ -28,8 +28,9 @@ pub fn set_typing(_: bool) {}
 pub struct Clipboard<'w>(Option<ResMut<'w, EguiClipboard>>);
 
 impl Clipboard<'_> {
-    pub fn copy(&mut self, text: &str) {
-        self.0.iter_mut().for_each(|clipboard| clipboard.set_text(text));
+    /// Returns whether there is a clipboard.
+    pub fn copy(&mut self, text: &str) -> bool {
+        self.0.as_mut().map(|clipboard| clipboard.set_text(text)).is_some()
     }
 
     pub fn paste(&mut self) -> Option<String> {
