@@ -4,6 +4,8 @@ import { click, frames, open, press, test } from "./site";
 
 const STEP_BUTTON: [number, number] = [447, 16];
 const NAME_FIELD: [number, number] = [1150, 247];
+const LOOK_MENU: [number, number] = [1068, 16];
+const DARK: [number, number] = [1090, 74];
 
 test("the keys work without a first click, and a screen reader is told of the step", async ({ page, site }) => {
   await open(page, `${site.address}?level=cliff&alpha=0.5&paused`);
@@ -64,6 +66,17 @@ test("it fills the tab at any size", async ({ page, site }) => {
   await open(page, `${site.address}?paused`);
   await page.setViewportSize({ width: 900, height: 1000 });
   await expect.poll(() => page.locator("canvas").evaluate((it) => [it.width, it.height])).toEqual([900, 1000]);
+});
+
+test("the theme survives a reload", async ({ page, site }) => {
+  const backdrop = () => page.screenshot({ clip: { x: 20, y: 300, width: 20, height: 20 } });
+  await open(page, `${site.address}?paused`);
+  const light = await backdrop();
+  await click(page, LOOK_MENU, DARK);
+  const dark = await backdrop();
+  expect(dark).not.toEqual(light);
+  await open(page, page.url());
+  expect(await backdrop()).toEqual(dark);
 });
 
 test("a paused game draws nothing", async ({ page, site }) => {
