@@ -12,6 +12,10 @@ pub enum Contents {
     SavedRun(Level, Box<Run>),
 }
 
+pub fn open_level(source: Source) -> Result<Contents, LevelError> {
+    source.load().map(|(level, encoding)| Contents::Level(source, level, encoding))
+}
+
 /// What a file is for. Only a level may replace a level, and only a saved run a saved run.
 #[derive(Clone, Copy)]
 pub enum Purpose {

@@ -9,7 +9,7 @@ use super::workers::{Pending, Workers};
 use crate::files::SAVED_RUN_MARK;
 use crate::level::builtin::BuiltIn;
 use crate::level::{LevelError, Source};
-pub use crate::platform::documents::{Contents, Purpose};
+pub use crate::platform::documents::{Contents, Purpose, open_level};
 use crate::run::saved;
 use crate::words::printable;
 
@@ -34,10 +34,6 @@ pub fn open(path: &Path) -> Result<Contents, Box<dyn Error>> {
 
 pub fn open_built_in(level: &'static BuiltIn) -> Result<Contents, LevelError> {
     open_level(Source::Embedded(level))
-}
-
-pub fn open_level(source: Source) -> Result<Contents, LevelError> {
-    source.load().map(|(level, encoding)| Contents::Level(source, level, encoding))
 }
 
 /// Downloads a file. The browser never replaces another with it.

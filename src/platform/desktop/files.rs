@@ -8,7 +8,7 @@ use super::workers::{Pending, Workers};
 use crate::files::Output;
 use crate::level::builtin::BuiltIn;
 use crate::level::{LevelError, Source};
-pub use crate::platform::documents::{Contents, Purpose};
+pub use crate::platform::documents::{Contents, Purpose, open_level};
 use crate::run::saved;
 
 /// Whether files are named by paths that the user can type, and can be watched.
@@ -25,10 +25,6 @@ pub fn open(path: &Path) -> Result<Contents, Box<dyn Error>> {
 
 pub fn open_built_in(level: &'static BuiltIn) -> Result<Contents, LevelError> {
     open_level(Source::built_in(level))
-}
-
-pub fn open_level(source: Source) -> Result<Contents, LevelError> {
-    source.load().map(|(level, encoding)| Contents::Level(source, level, encoding))
 }
 
 /// Writes a file whole or not at all, and never over `keep`.
