@@ -28,3 +28,8 @@ pub static ALL: &[BuiltIn] = levels![
     "corners",
     "casino"
 ];
+
+/// The built-in level of this name.
+pub fn named(name: &str) -> Option<&'static BuiltIn> {
+    ALL.iter().find(|level| level.name == name)
+}

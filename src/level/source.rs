@@ -65,7 +65,7 @@ impl Source {
     /// The program's own copy of the built-in level of this name.
     pub fn named(name: &str) -> Result<Self, LevelError> {
         let names = || builtin::ALL.iter().map(|level| level.name);
-        builtin::ALL.iter().find(|level| level.name == name).map(Self::Embedded).ok_or_else(|| {
+        builtin::named(name).map(Self::Embedded).ok_or_else(|| {
             let help = match nearest(name, names()) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("the built-in levels are {}", Vec::from_iter(names()).join(", ")),

@@ -19,8 +19,7 @@ fn depart(departure: On<Departure>, file: Res<LevelFile>, mut exit: MessageWrite
     let (contents, path) = match &*departure {
         Departure::Open(path) => (files::open(path).map_err(|error| error.to_string()), path.as_path()),
         Departure::BuiltIn(name) => {
-            let level =
-                builtin::ALL.iter().find(|level| level.name == name).ok_or(format!("There is no level `{name}`."));
+            let level = builtin::named(name).ok_or(format!("There is no level `{name}`."));
             (level.and_then(|level| files::open_built_in(level).map_err(|error| error.to_string())), Path::new(name))
         }
         Departure::Recover | Departure::Link(_) => return,

@@ -84,7 +84,7 @@ impl Copy {
                 Origin::Level(Source::File(path.clone()), encoding)
             }
             Home::BuiltIn(name) => {
-                let built_in = builtin::ALL.iter().find(|level| level.name == name).unwrap_or(&builtin::ALL[0]);
+                let built_in = builtin::named(name).unwrap_or(&builtin::ALL[0]);
                 Origin::Level(Source::Embedded(built_in), default())
             }
             Home::SavedRun(path) => Origin::SavedRun(path.clone()),
