@@ -76,7 +76,7 @@ impl Command {
             commands.trigger(DismissNotice);
         }
         match self {
-            Self::Playback(transport) => commands.trigger(transport),
+            Self::Playback(command) => commands.trigger(command),
             Self::Speed(command) => commands.trigger(command),
             Self::Tune(settings) => commands.trigger(Tune(*settings)),
             Self::DebugRun(settings) => commands.trigger(DebugRun(*settings)),

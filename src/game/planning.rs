@@ -104,11 +104,11 @@ fn forget_plan(_: On<WorldChanged>, mut planning: ResMut<Planning>) {
     *planning = Planning::by(planning.method);
 }
 
-fn move_through_plan(transport: On<PlaybackCommand>, mut planning: ResMut<Planning>, mut commands: Commands) {
+fn move_through_plan(command: On<PlaybackCommand>, mut planning: ResMut<Planning>, mut commands: Commands) {
     let made = planning.sweeps();
     // A key that is held down counts from where the last press is still heading.
     let sweeps = if let Some(Target::Sweep(target)) = planning.target.take() { target } else { made };
-    match *transport {
+    match *command {
         PlaybackCommand::Step => planning.go_to(sweeps + 1),
         PlaybackCommand::Back => planning.go_to(sweeps.saturating_sub(1)),
         PlaybackCommand::EndOfEpisode => planning.target = Some(Target::EndOfPhase { after: made }),

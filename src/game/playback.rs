@@ -69,8 +69,8 @@ fn set_pause(set: On<SetPause>, mut playback: ResMut<Playback>) {
     playback.pause = set.0;
 }
 
-fn run_or_pause(transport: On<PlaybackCommand>, playback: Res<Playback>, mut commands: Commands) {
-    if *transport == PlaybackCommand::RunOrPause {
+fn run_or_pause(command: On<PlaybackCommand>, playback: Res<Playback>, mut commands: Commands) {
+    if *command == PlaybackCommand::RunOrPause {
         commands.trigger(SetPause(playback.is_running().then_some(Pause::Chosen)));
     }
 }

@@ -1,4 +1,4 @@
-//! One step, in four stages: choose, move, learn, close.
+//! One step, in four stages: choose, move, learn, count. The last step of an episode then closes it.
 //!
 //! The window runs each stage as a system of its own. Full speed, replay and the command line loop over the same
 //! functions, in [`Parts::train`](super::Parts::train).

@@ -1,4 +1,4 @@
-//! The one toolbar: files, level, mode, transport, speed and view.
+//! The one toolbar: files, level, mode, playback, speed and view.
 
 use bevy_egui::egui::{Button, ComboBox, Label, Ui, vec2};
 
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
         ui.separator();
         if matches!(cx.scene.tab, Tab::Learn | Tab::Plan) {
-            transport(ui, cx);
+            playback(ui, cx);
             ui.separator();
         }
         if cx.scene.tab == Tab::Learn {
@@ -47,19 +47,19 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
-fn transport(ui: &mut Ui, cx: &mut Cx) {
+fn playback(ui: &mut Ui, cx: &mut Cx) {
     let (playback, is_planning) = (cx.scene.playback, cx.scene.tab == Tab::Plan);
     let run = Button::new(if playback.is_running() { "Pause" } else { "Run" }).min_size(vec2(58.0, 0.0)).selected(true);
     cx.custom_button(ui, run, Command::Playback(PlaybackCommand::RunOrPause));
-    for transport in [
+    for command in [
         PlaybackCommand::Back,
         PlaybackCommand::Step,
         PlaybackCommand::EndOfEpisode,
         PlaybackCommand::NextEpisode,
         PlaybackCommand::Reset,
     ] {
-        if !(is_planning && transport == PlaybackCommand::NextEpisode) {
-            cx.button(ui, Command::Playback(transport));
+        if !(is_planning && command == PlaybackCommand::NextEpisode) {
+            cx.button(ui, Command::Playback(command));
         }
     }
     ui.separator();
