@@ -11,9 +11,10 @@ use super::level::{AdoptLevel, LevelInPlay, OpenLevel};
 use super::simulation::state::Hyperparameters;
 use super::simulation::tuning::Tune;
 use super::tabs::Tab;
+use super::view::{ViewCommand, Viewing};
 use crate::jobs::{LevelAnswer, SolveDraft};
 use crate::learn::{Overrides, Settings};
-use crate::level::{Draft, Edit, Level};
+use crate::level::{Brush, Draft, Edit, Level, WALL};
 use crate::world::World;
 
 pub(super) fn plugin(app: &mut App) {
@@ -25,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(change_draft)
         .add_observer(play_draft)
         .add_systems(OnExit(Tab::Edit), (forget_preview, |mut commands: Commands| commands.trigger(PlayDraft)))
-        .add_systems(Update, preview.run_if(in_state(Tab::Edit)).in_set(Frame::Solve));
+        .add_systems(Update, (drop_brush, preview).run_if(in_state(Tab::Edit)).in_set(Frame::Solve));
 }
 
 #[derive(Resource, Deref)]
@@ -107,6 +108,14 @@ fn play_draft(_: On<PlayDraft>, editor: Res<Editor>, in_play: Res<LevelInPlay>, 
         && let Ok(world) = World::new(&editor.level().rules)
     {
         commands.trigger(AdoptLevel { level: editor.level().clone(), world: Arc::new(world), is_from_editor: true });
+    }
+}
+
+/// A brush goes with its tile.
+fn drop_brush(viewing: Res<Viewing>, editor: Res<Editor>, mut commands: Commands) {
+    let is_defined = |symbol| symbol == WALL || editor.level().rules.tiles.contains_key(&symbol);
+    if matches!(viewing.brush, Brush::Paint(symbol) if !is_defined(symbol)) {
+        commands.trigger(ViewCommand::Brush(Brush::default()));
     }
 }
 

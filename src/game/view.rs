@@ -3,13 +3,12 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::editor::Editor;
 use super::frame::Frame;
 use super::selection::Select;
 use super::simulation::state::{Hyperparameters, Learner, Statistics};
 use crate::experiment::Measure;
 use crate::learn::{AnyLearner, Learner as _, Settings};
-use crate::level::WALL;
+use crate::level::Brush;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Viewing>().add_observer(look).add_systems(Update, drop_unavailable.in_set(Frame::Solve));
@@ -87,19 +86,6 @@ impl View {
     }
 }
 
-/// What a drag on the board does in the editor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Brush {
-    Paint(char),
-    Move,
-}
-
-impl Default for Brush {
-    fn default() -> Self {
-        Self::Paint(WALL)
-    }
-}
-
 impl Viewing {
     /// The update to explain at a moment: the one that the user picked, or else the first.
     pub fn explained_at(&self, moment: u64) -> usize {
@@ -133,17 +119,8 @@ fn look(
     }
 }
 
-/// A view may go with the algorithm, and a brush with its tile.
-fn drop_unavailable(
-    mut viewing: ResMut<Viewing>,
-    hyperparameters: Res<Hyperparameters>,
-    learner: Res<Learner>,
-    editor: Res<Editor>,
-) {
-    if matches!(viewing.brush, Brush::Paint(symbol) if symbol != WALL && !editor.level().rules.tiles.contains_key(&symbol))
-    {
-        viewing.brush = Brush::default();
-    }
+/// A view may go with the algorithm.
+fn drop_unavailable(mut viewing: ResMut<Viewing>, hyperparameters: Res<Hyperparameters>, learner: Res<Learner>) {
     if viewing.view != View::Learned && !View::available(&hyperparameters, &learner).contains(&viewing.view) {
         viewing.view = View::Learned;
     }

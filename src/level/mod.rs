@@ -1,6 +1,7 @@
 //! Level files: text to a valid [`Level`], with errors that point at the text, and back.
 
 mod bare;
+mod brush;
 pub mod builtin;
 mod description;
 mod draft;
@@ -18,6 +19,7 @@ mod tokens;
 mod tree;
 mod validate;
 
+pub use brush::Brush;
 pub use description::Level;
 pub use draft::{Draft, Edit};
 pub use import::Legend;

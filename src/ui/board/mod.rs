@@ -6,6 +6,7 @@ mod labels;
 pub(super) mod legend;
 mod marks;
 mod overview;
+mod painting;
 mod pointer;
 mod sprites;
 

@@ -1,17 +1,12 @@
-//! What the pointer does on the board: zoom, pan, hover, select and paint.
+//! What the pointer does on the board: zoom, pan, hover and select.
 
-use bevy_egui::egui::{Painter, PointerButton, Response, Stroke, StrokeKind, Vec2};
+use bevy_egui::egui::{Painter, PointerButton, Response, Vec2};
 
 use crate::game::Command;
-use crate::game::editor::EditCommand;
 use crate::game::tabs::Panel;
 use crate::game::tabs::Tab;
-use crate::game::view::Brush;
-use crate::grid::Cell;
-use crate::level::Edit;
 use crate::ui::context::Cx;
 use crate::ui::panels;
-use crate::ui::theme::Hue;
 
 pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     let is_editing = cx.scene.tab == Tab::Edit;
@@ -35,15 +30,7 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
         .and_then(|pointer| cx.screen.viewport.state_at(pointer))
         .filter(|_| !cx.screen.is_taking_picture);
     if is_editing {
-        paint(response, cx);
-        if let Some(state) = hovered {
-            painter.rect_stroke(
-                cx.screen.viewport.rect(state),
-                0.0,
-                Stroke::new(2.0, Hue::Next.on_board()),
-                StrokeKind::Middle,
-            );
-        }
+        super::painting::respond(response, painter, cx);
     } else if response.clicked() {
         let state = hovered.filter(|&state| cx.scene.selection.state != Some(state));
         cx.send(Command::Select(state));
@@ -55,32 +42,4 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     {
         response.clone().on_hover_ui_at_pointer(|ui| panels::cell::facts(ui, &cx.scene, state));
     }
-}
-
-fn paint(response: &Response, cx: &mut Cx) {
-    let (size, viewport) = (cx.scene.rules().size, &cx.screen.viewport);
-    let (is_down, origin) = response.ctx.input(|input| (input.pointer.primary_down(), input.pointer.press_origin()));
-    let is_released = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
-    // A finger that has only come down may be the first of two, which zoom and pan.
-    let is_finger = response.ctx.input(|input| input.any_touches());
-    if !(is_released || (is_down && if is_finger { response.dragged() } else { response.is_pointer_button_down_on() }))
-    {
-        return;
-    }
-    let cell_at = |pointer| Some(size.cell(viewport.state_at(pointer)?));
-    let here = response.interact_pointer_pos().and_then(cell_at);
-    // The cell that the stroke came from: the last one painted, or for a move, the first one touched.
-    let earlier = response.ctx.data(|data| data.get_temp(response.id)).unwrap_or(origin.and_then(cell_at)).or(here);
-    let (edit, remembered) = match (cx.scene.viewing.brush, earlier.zip(here)) {
-        (Brush::Paint(symbol), cells) => (cells.map(|(from, to)| Edit::Paint(from, to, symbol)), here),
-        (Brush::Move, cells) => (cells.filter(|_| is_released).map(|(from, to)| Edit::Move(from, to)), earlier),
-    };
-    let has_moved =
-        response.ctx.data(|data| data.get_temp(response.id)) != Some(here) || cx.scene.viewing.brush == Brush::Move;
-    response.ctx.data_mut(|data| data.insert_temp(response.id, remembered));
-    if is_released {
-        response.ctx.data_mut(|data| data.remove::<Option<Cell>>(response.id));
-    }
-    cx.outbox.extend(edit.filter(|_| has_moved).map(|edit| Command::Edit(EditCommand::Make(edit))));
-    cx.ends_gesture |= is_released;
 }

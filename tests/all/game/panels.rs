@@ -183,7 +183,7 @@ fn a_new_tile_becomes_the_brush() {
     let mut panels = Panels::new(CLASSIC);
     panels.press("4");
     panels.click("New tile");
-    assert_eq!(panels.game().scene().viewing.brush, qgrid::game::view::Brush::Paint('A'));
+    assert_eq!(panels.game().scene().viewing.brush, qgrid::level::Brush::Paint('A'));
     panels.says(&["unsaved edits", "Effect"]);
 }
 
