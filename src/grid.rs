@@ -1,10 +1,8 @@
-//! Places and directions on a grid.
+//! Places, directions and actions on a grid.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-
-use crate::mdp::State;
 
 /// A place on the map, counted from 0 with row 0 on top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -21,7 +19,10 @@ impl fmt::Display for Cell {
     }
 }
 
-/// The size of a map, which turns cells into states and back.
+/// A cell's number: `row * width + col`.
+pub type Place = usize;
+
+/// The size of a map, which turns cells into places and back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     /// The number of rows.
@@ -36,28 +37,30 @@ impl Size {
         self.height * self.width
     }
 
-    /// Where a state is.
-    pub fn cell(self, state: State) -> Cell {
-        Cell { row: state / self.width, col: state % self.width }
+    /// Where a place is.
+    pub fn cell(self, place: Place) -> Cell {
+        Cell { row: place / self.width, col: place % self.width }
     }
 
-    /// The state of a cell, if the cell is on the map.
-    pub fn state(self, cell: Cell) -> Option<State> {
+    /// The place of a cell, if the cell is on the map.
+    pub fn place(self, cell: Cell) -> Option<Place> {
         (cell.row < self.height && cell.col < self.width).then(|| cell.row * self.width + cell.col)
     }
 
-    /// The states that share an edge with a state.
-    pub fn neighbours(self, state: State) -> impl Iterator<Item = State> {
-        let Cell { row, col } = self.cell(state);
-        Direction::ALL.into_iter().map(Direction::offset).filter_map(move |(down, right)| {
-            self.state(Cell { row: row.wrapping_add_signed(down), col: col.wrapping_add_signed(right) })
-        })
+    /// The place that lies so many rows down and columns to the right of another, if that is on the map.
+    pub fn shifted(self, place: Place, (down, right): (isize, isize)) -> Option<Place> {
+        let Cell { row, col } = self.cell(place);
+        self.place(Cell { row: row.wrapping_add_signed(down), col: col.wrapping_add_signed(right) })
+    }
+
+    /// The places that share an edge with a place.
+    pub fn neighbours(self, place: Place) -> impl Iterator<Item = Place> {
+        Direction::ALL.into_iter().filter_map(move |direction| self.shifted(place, direction.offset()))
     }
 }
 
-/// One of the four ways to move.
+/// One of the four sides of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
 pub enum Direction {
     /// Towards row 0.
     Up,
@@ -70,7 +73,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// The directions in the order of every table.
+    /// All four.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
     /// Its place in that order.
@@ -78,28 +81,104 @@ impl Direction {
         self as usize
     }
 
-    /// Turn 0 keeps the direction, 1 reverses it, and 2 and 3 are the right angles.
-    pub const fn turned(self, turn: usize) -> Self {
-        Self::ALL[self.index() ^ turn]
+    /// The other way.
+    pub const fn opposite(self) -> Self {
+        Self::ALL[self.index() ^ 1]
     }
 
     /// The change in row and in column.
     pub fn offset(self) -> (isize, isize) {
-        [(-1, 0), (1, 0), (0, -1), (0, 1)][self.index()]
+        Act::from(self).offset()
     }
 
     /// `up`, `down`, `left` or `right`.
     pub fn name(self) -> &'static str {
-        ["up", "down", "left", "right"][self.index()]
-    }
-
-    /// The direction as an arrow.
-    pub fn arrow(self) -> char {
-        ['↑', '↓', '←', '→'][self.index()]
+        Act::from(self).name()
     }
 }
 
 impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What an action of a level does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Act {
+    Up,
+    Down,
+    Left,
+    Right,
+    UpLeft,
+    UpRight,
+    DownLeft,
+    DownRight,
+    Stay,
+    PickUp,
+    DropOff,
+}
+
+impl Act {
+    /// Every one.
+    pub const ALL: [Self; 11] = {
+        use Act::*;
+        [Up, Down, Left, Right, UpLeft, UpRight, DownLeft, DownRight, Stay, PickUp, DropOff]
+    };
+    /// Those of a level that names none.
+    pub const FOUR: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    /// The change in row and in column.
+    #[inline]
+    pub fn offset(self) -> (isize, isize) {
+        [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1), (0, 0), (0, 0), (0, 0)][self as usize]
+    }
+
+    /// Whether it aims for another cell.
+    pub fn is_move(self) -> bool {
+        self.offset() != (0, 0)
+    }
+
+    /// The move that goes the other way. What is no move has none.
+    pub fn opposite(self) -> Option<Self> {
+        let (down, right) = self.offset();
+        Self::ALL.into_iter().find(|other| other.is_move() && other.offset() == (-down, -right))
+    }
+
+    /// The two moves at right angles to it. What is no move has none.
+    pub fn sideways(self) -> Option<[Self; 2]> {
+        use Act::*;
+        match self {
+            Up => Some([Left, Right]),
+            Down => Some([Right, Left]),
+            Left => Some([Up, Down]),
+            Right => Some([Down, Up]),
+            UpLeft | DownRight => Some([UpRight, DownLeft]),
+            UpRight | DownLeft => Some([UpLeft, DownRight]),
+            Stay | PickUp | DropOff => None,
+        }
+    }
+
+    /// Its name in flags and output, such as `up-left`.
+    pub fn name(self) -> &'static str {
+        ["up", "down", "left", "right", "up-left", "up-right", "down-left", "down-right", "stay", "pick-up", "drop-off"]
+            [self as usize]
+    }
+
+    /// One character for it: an arrow, if it is a move.
+    pub fn arrow(self) -> char {
+        ['↑', '↓', '←', '→', '↖', '↗', '↙', '↘', '○', 'P', 'D'][self as usize]
+    }
+}
+
+impl From<Direction> for Act {
+    fn from(direction: Direction) -> Self {
+        Self::FOUR[direction.index()]
+    }
+}
+
+impl fmt::Display for Act {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }

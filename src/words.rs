@@ -61,6 +61,14 @@ pub fn counted(value: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
 }
 
+/// Some phrases as one: `a`, `a and b`, `a, b and c`.
+pub fn listed(phrases: impl IntoIterator<Item = String>) -> String {
+    match Vec::from_iter(phrases).as_slice() {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        phrases => phrases.concat(),
+    }
+}
+
 /// A large amount in few characters: `15`, `2,400`, `31.5 million`.
 pub fn amount(value: f64) -> String {
     match value {

@@ -94,13 +94,13 @@ impl Compare {
         }
 
         let mut attempts = Attempts::default();
-        attempts.write(csv, |out| tables::comparison(&summaries, world.states(), out));
+        attempts.write(csv, |out| tables::comparison(&summaries, world.places(), out));
         if let Some(format) = format {
             attempts.write(picture, |out| plot::write(&level.name, &summaries, self.measure, format, out));
         }
         attempts.note(terminal::print(|out| {
             if self.json {
-                return write_json(&summaries, world.states(), out);
+                return write_json(&summaries, world.places(), out);
             }
             writeln!(out, "{}: {} of each, with 95% intervals\n", printable(&level.name), counted(self.runs, "run"))?;
             terminal::table(out, &results_table(&summaries, self.measure))

@@ -35,7 +35,9 @@ impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Seria
 /// A value for each cell of a level's world, indexed `[row][col]`, with `null` where the agent can never take a step from.
 pub fn grid<T: Serialize>(world: &World, value: impl Fn(State) -> T + Copy) -> impl Serialize {
     let (grid, size) = (world.grid(), world.grid().size());
-    let entry = move |cell: Cell| grid.state(cell).filter(|&state| world.is_live(state)).map(value);
+    let entry = move |cell: Cell| {
+        size.place(cell).and_then(|place| grid.state_at(0, place)).filter(|&state| world.is_live(state)).map(value)
+    };
     let row = move |row: usize| List(move || (0..size.width).map(move |col| entry(Cell { row, col })));
     List(move || (0..size.height).map(row))
 }

@@ -99,7 +99,7 @@ impl Observer for Recorder<'_> {
 fn write_step(table: &mut Table, world: &World, taken: &Taken, q: &QTable) -> csv::Result<()> {
     let (state, choice, outcome) = (taken.made.state, taken.made.choice, taken.made.outcome);
     let action = world.layout().action_name(choice.action);
-    let moved = world.as_grid().map(|grid| grid.moved(&outcome));
+    let moved = world.as_grid().map(|grid| grid.moved(&outcome).name());
     table.serialize((
         (taken.episode, taken.step, state_columns(world, state)),
         (action, choice.explored(), moved, outcome.reward, state_columns(world, outcome.next)),

@@ -15,7 +15,7 @@ impl<L: Learner> Evidence<'_, L> {
         if self.is_on_policy() {
             changes.extend(self.less_exploring().into_iter().take(1));
         }
-        let limit = self.settings.step_limit(self.world().states());
+        let limit = self.settings.step_limit(self.world().places());
         let is_often_cut = self.progress.curve().latest(Progress::RECENT).mean_length() > limit as f64 / 2.0;
         if self.world().has_ending() && is_often_cut {
             changes.push(Change::setting(Field::MAX_STEPS, Value::Count(round_up(10.0 * limit as f64) as u64)));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::learn::{Field, Overrides, Settings, Value};
 use crate::level::{Edit, Rules};
-use crate::words::{count, counted};
+use crate::words::{count, counted, listed};
 use crate::world::World;
 
 /// What a remedy changes.
@@ -106,11 +106,7 @@ impl Change {
             Reward::Tile(symbol) => format!("set the reward of {symbol:?} to {amount}"),
             _ => format!("set the {} to {amount}", reward.name().replace('_', " ")),
         });
-        let parts: Vec<String> = settings.chain(rewards).collect();
-        match parts.as_slice() {
-            [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-            _ => parts.concat(),
-        }
+        listed(settings.chain(rewards))
     }
 
     /// The arguments that put its settings in force.

@@ -25,7 +25,7 @@ impl<L: Learner> Evidence<'_, L> {
         if cells.is_empty() {
             return None;
         }
-        let chance = random_walk::describe(world, self.settings.step_limit(world.states()), budget);
+        let chance = random_walk::describe(world, self.settings.step_limit(world.places()), budget);
         let chance = chance.map_or(String::new(), |sentence| format!(" {sentence}"));
         let (episodes, steps) = (counted(self.progress.shown().0, "episode"), counted(self.progress.steps(), "step"));
         let claim = "The reward was never found, so no value knows of it.".into();
@@ -146,7 +146,7 @@ impl<L: Learner> Evidence<'_, L> {
         budget.spend(STEPS * 10)?;
         let (world, mut returns) = (self.world(), Mean::default());
         let rollout =
-            Rollout { world, steps: STEPS, step_limit: self.settings.step_limit(world.states()), closes: Link::ends };
+            Rollout { world, steps: STEPS, step_limit: self.settings.step_limit(world.places()), closes: Link::ends };
         rollout.episodes(choose).for_each(|(total, _)| returns.add(total));
         Ok(returns)
     }

@@ -126,7 +126,7 @@ impl Trial<'_> {
 
 fn step_limit_too_short(solution: &Solution, settings: &Settings, to_goal: &[Option<u32>]) -> Option<PendingFinding> {
     let world = solution.values.world();
-    let limit = settings.step_limit(world.states());
+    let limit = settings.step_limit(world.places());
     let too_far = |steps: &[Option<u32>]| {
         world
             .starts()

@@ -93,6 +93,6 @@ fn play(
         episode.last_move = Some(made);
         episode.steps += 1;
         episode.total_reward += made.outcome.reward;
-        episode.is_over = made.outcome.link.ends() || episode.steps >= hyperparameters.step_limit(environment.states());
+        episode.is_over = made.outcome.link.ends() || episode.steps >= hyperparameters.step_limit(environment.places());
     }
 }

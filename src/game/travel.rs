@@ -68,7 +68,8 @@ fn move_through_run(
     };
     match *command {
         PlaybackCommand::Act(direction) => {
-            commands.trigger(Intervene(Intervention::Act(environment.grid().action(direction))))
+            let Some(action) = environment.grid().action(direction.into()) else { return };
+            commands.trigger(Intervene(Intervention::Act(action)))
         }
         PlaybackCommand::NextEpisode => commands.trigger(Intervene(Intervention::Restart)),
         _ => {}

@@ -1,152 +1,152 @@
-//! The rules of one step, worked out for every cell and direction.
+//! Works the rules of one step out for every state and motion, on each of a level's maps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-use super::Grid;
-use crate::grid::Direction;
-use crate::level::{Effect, Flaw, Role, Rules, Slip, Tile, Trigger};
+use super::dynamics::{Step, Targets};
+use super::facts::Catalogue;
+use super::grid::{Grid, Shared};
+use super::motions::Motions;
+use super::search::search;
+use super::states::States;
+use super::terrain::Terrain;
+use crate::grid::Place;
+use crate::level::{Effect, Flaw, Level, LevelError, Rules};
 use crate::mdp::State;
-use crate::world::{Builder, Chances, Hub, Link, Transition, World};
+use crate::world::{Builder, Hub, Link, Transition, World};
 
 impl World {
     /// Compiles a level's rules, or says why they make no world.
     pub fn new(rules: &Rules) -> Result<Self, Flaw> {
-        rules.check()?;
-        Ok(compile(rules))
+        let mut worlds = compile(rules)?.into_iter();
+        let first = worlds.next().expect("a level has a map");
+        Ok(first.changing_to(rules.changes.iter().map(|change| change.at_step).zip(worlds.map(Arc::new)).collect()))
     }
+
+    /// The same, with an error that points at the level's text. `file` names the level.
+    pub fn of_level(level: &Level, file: &str) -> Result<Self, LevelError> {
+        Self::new(&level.rules).map_err(|flaw| level.locate(flaw, file))
+    }
+}
+
+/// A world for each map.
+pub(super) fn compile(rules: &Rules) -> Result<Vec<World>, Flaw> {
+    rules.check()?;
+    let (catalogue, motions, maps) = (Catalogue::new(rules), Motions::new(rules), 0..=rules.changes.len());
+    let (states, live) = if catalogue.is_empty() {
+        (States::of_cells(catalogue, rules.size.cells()), Vec::new())
+    } else {
+        let terrains = maps.clone().map(|number| Terrain::new(rules.under_map(number), &catalogue, &motions));
+        let found = search(terrains, rules.most_states()).ok_or_else(|| rules.too_many_states())?;
+        (States::of_spots(catalogue, found.sets, &found.spots), found.live)
+    };
+    if states.len() > rules.most_states() {
+        return Err(rules.too_many_states());
+    }
+    let shared = Arc::new(Shared { rules: rules.clone(), states, motions });
+    let mut worlds: Vec<World> = Vec::new();
+    for number in maps {
+        let terrain = Terrain::new(rules.under_map(number), &shared.states.catalogue, &shared.motions);
+        let mut compiler = Compiler::new(&terrain, &shared.states);
+        // Where the search has not been, steps may lead to facts or cells that are no state.
+        let mut was_searched = vec![live.is_empty(); shared.states.len()];
+        for &(facts, place) in live.get(number).into_iter().flatten() {
+            was_searched[compiler.state(facts as usize, place as Place)] = true;
+        }
+        compiler.add_states(&was_searched);
+        worlds.last().into_iter().for_each(|earlier| compiler.take_over_from(earlier));
+        let (builder, roles) = (compiler.builder, (0..rules.size.cells()).map(|it| terrain.drawn(it).role).collect());
+        worlds.push(builder.build(Grid { shared: shared.clone(), map_number: number, rules: terrain.rules, roles }));
+    }
+    Ok(worlds)
 }
 
 struct Compiler<'a> {
-    rules: &'a Rules,
-    /// The tile and role of each character, and the node that its effect leads to.
-    kinds: Vec<(Tile, Role, Option<Link>)>,
-    /// Each cell's entry in `kinds`.
-    kind_of: Vec<u32>,
-    /// How many free cells lie in each direction, so that a strong wind costs no more than a weak one.
-    clearance: Vec<[u16; 4]>,
+    terrain: &'a Terrain<'a>,
+    states: &'a States,
+    targets: BTreeMap<Targets, Vec<Place>>,
+    /// The number of the hub for some targets with a fact set.
+    hubs: HashMap<(usize, Targets), usize>,
+    builder: Builder,
 }
 
-/// Each cell is a state, with a transition for each direction.
-fn compile(rules: &Rules) -> World {
-    let legend = rules.legend();
-    let symbols: Vec<char> = legend.keys().copied().collect();
-    let kind_of: Vec<u32> = rules.map.iter().map(|symbol| symbols.partition_point(|s| s < symbol) as u32).collect();
-    let tiles: Vec<(Tile, Role)> = legend.into_values().collect();
-    let roles: Vec<Role> = kind_of.iter().map(|&kind| tiles[kind as usize].1).collect();
+impl<'a> Compiler<'a> {
+    fn new(terrain: &'a Terrain<'a>, states: &'a States) -> Self {
+        let rules = &terrain.rules;
+        let mut builder = Builder::default();
+        builder.chances.clone_from(&terrain.chances);
+        builder.usual_reward = rules.step_reward;
+        builder.has_ending =
+            rules.passenger.is_some() || rules.tiles_in_use().iter().any(|(_, tile)| tile.effect == Some(Effect::End));
+        let mut compiler = Self { terrain, states, targets: terrain.targets(), hubs: HashMap::new(), builder };
+        let initial = 0..states.catalogue.initial().count();
+        compiler.hubs.extend((initial.len() == 1).then_some(((0, Targets::Starts), 0)));
+        let starts = initial.flat_map(|facts| compiler.states_on(facts, Targets::Starts)).collect();
+        compiler.builder.hubs.push(Hub::even(starts));
+        compiler
+    }
 
-    let mut hub_of = BTreeMap::new();
-    for (tile, _) in &tiles {
-        if let Some(Effect::Teleport(target)) = tile.effect {
-            let next_hub = hub_of.len() + 1;
-            hub_of.entry(target).or_insert(next_hub);
+    #[inline]
+    fn state(&self, facts: usize, place: Place) -> State {
+        self.states.at(facts, place).expect("the search has taken the same steps")
+    }
+
+    fn states_on(&self, facts: usize, targets: Targets) -> impl Iterator<Item = u32> {
+        self.targets[&targets].iter().map(move |&place| self.state(facts, place) as u32)
+    }
+
+    fn add_states(&mut self, was_searched: &[bool]) {
+        let (terrain, mut row) = (self.terrain, Vec::new());
+        for (facts, set) in self.states.sets.iter().enumerate() {
+            for state in self.states.with(facts) {
+                let place = self.states.place(state);
+                let chances = terrain.kind(set, place).chances;
+                let table = &terrain.chances[chances];
+                let mut transition = |number: usize| match was_searched[state] {
+                    true => self.transition(facts, terrain.step(set, place, terrain.motions.get(number))),
+                    false => Transition::new(0.0, Link::to(state), state),
+                };
+                // A motion that cannot happen here is given the outcome of one that can.
+                let possible =
+                    |number: usize| (number..table.transitions()).chain(0..).find(|&it| table.is_possible(it));
+                row.clear();
+                row.extend((0..table.transitions()).filter_map(possible).map(&mut transition));
+                self.builder.add_state(chances, &row);
+            }
         }
     }
-    let mut hubs = vec![Vec::new(); hub_of.len() + 1];
-    for (state, symbol) in rules.map.iter().enumerate() {
-        let starts = tiles[kind_of[state] as usize].0.start.then_some(0);
-        starts.iter().chain(hub_of.get(symbol)).for_each(|&hub| hubs[hub].push(state as u32));
+
+    #[inline]
+    fn transition(&mut self, facts: usize, step: Step) -> Transition {
+        let number = |new| self.states.sets.get_index_of(new).expect("the search has taken the same steps");
+        let facts = step.facts.as_ref().map_or(facts, number);
+        let landing = self.state(facts, step.landing);
+        let link = step.sent_to.map_or(Link::to(landing), |targets| self.link_to(facts, targets));
+        Transition::new(step.reward, link.with(step.flags, true), landing)
     }
-    let link_to = |hub: usize| match hubs[hub].as_slice() {
-        &[only] => Link::to(only as State),
-        _ => Link::to(rules.map.len() + hub).with(Link::TO_HUB, true),
-    };
-    let destination = |tile: &Tile| match tile.effect? {
-        Effect::End => None,
-        Effect::Restart => Some(link_to(0)),
-        Effect::Teleport(target) => Some(link_to(hub_of[&target])),
-    };
-    let kinds = tiles.iter().map(|&(tile, role)| (tile, role, destination(&tile))).collect();
-    let compiler = Compiler { rules, kinds, kind_of, clearance: clearance(rules, &roles) };
 
-    let mut builder = Builder::default();
-    builder.chances.push(slip_chances(rules.slip));
-    for state in 0..rules.map.len() {
-        builder.add_state(0, &Direction::ALL.map(|direction| compiler.step(state, direction)));
-    }
-    builder.hubs = hubs.into_iter().map(Hub::even).collect();
-    builder.usual_reward = rules.step_reward;
-    builder.has_ending = tiles.iter().any(|(tile, _)| tile.effect == Some(Effect::End));
-    drop(compiler);
-    builder.build(Grid { rules: rules.clone(), roles })
-}
-
-/// The chance that each action goes in each direction.
-fn slip_chances(slip: Option<Slip>) -> Chances {
-    let turns = Slip::turns(slip);
-    let from = |aim: Direction| (0..turns.len()).map(|turn| (aim.turned(turn).index(), turns[turn])).collect();
-    Chances::new(Direction::ALL.len(), &Direction::ALL.map(from))
-}
-
-fn clearance(rules: &Rules, roles: &[Role]) -> Vec<[u16; 4]> {
-    let width = rules.size.width;
-    let mut free = vec![[0; 4]; roles.len()];
-    let mut extend = |state: State, from: State, direction: Direction| {
-        if roles[from] != Role::Wall {
-            free[state][direction.index()] = free[from][direction.index()] + 1;
+    fn link_to(&mut self, facts: usize, targets: Targets) -> Link {
+        if let [only] = self.targets[&targets][..] {
+            return Link::to(self.state(facts, only));
         }
-    };
-    for state in 0..roles.len() {
-        let mirrored = roles.len() - 1 - state;
-        if state >= width {
-            extend(state, state - width, Direction::Up);
-            extend(mirrored, mirrored + width, Direction::Down);
+        let hub = *self.hubs.entry((facts, targets)).or_insert(self.builder.hubs.len());
+        if hub == self.builder.hubs.len() {
+            let states = self.states_on(facts, targets).collect();
+            self.builder.hubs.push(Hub::even(states));
         }
-        if state % width > 0 {
-            extend(state, state - 1, Direction::Left);
-            extend(mirrored, mirrored + 1, Direction::Right);
+        Link::to(self.states.len() + hub).with(Link::TO_HUB, true)
+    }
+
+    /// Says what becomes of an agent that is in the earlier world when this one comes into force.
+    fn take_over_from(&mut self, earlier: &World) {
+        for state in earlier.live_states() {
+            let facts = self.states.facts_of(state);
+            if self.terrain.can_hold(&self.states.sets[facts], self.states.place(state)) {
+                self.builder.inherited.push(state);
+            } else {
+                let start = self.link_to(facts, Targets::Starts).node();
+                self.builder.displaced.push((state, start));
+            }
         }
-    }
-    free
-}
-
-impl Compiler<'_> {
-    fn tile(&self, state: State) -> &Tile {
-        &self.kinds[self.kind_of[state] as usize].0
-    }
-
-    fn step(&self, state: State, direction: Direction) -> Transition {
-        let here = self.tile(state);
-        let leaving = here.reward_on(Trigger::Leave);
-        let found = |reward: Option<f64>| reward > Some(0.0);
-        if here.effect_on(Trigger::Leave).is_some() {
-            let link = self.effect_of(state).with(Link::REWARDS, found(leaving)).with(Link::IGNORES_ACTION, true);
-            return Transition::new(leaving.unwrap_or(self.rules.step_reward), link, state);
-        }
-
-        let (landing, stopped) = self.travel(state, direction);
-        let entered = Some(self.tile(landing)).filter(|_| landing != state);
-        let entering = entered.and_then(|tile| tile.reward_on(Trigger::Enter));
-        let link = match entered.and_then(|tile| tile.effect_on(Trigger::Enter)) {
-            Some(_) => self.effect_of(landing),
-            None => Link::to(landing),
-        };
-        let bump = self.rules.bump_reward.filter(|_| stopped && landing == state);
-        let tiles_pay = [leaving, entering].into_iter().flatten().reduce(|a, b| a + b);
-        let reward = tiles_pay.or(bump).unwrap_or(self.rules.step_reward);
-        Transition::new(reward, link.with(Link::REWARDS, found(leaving) || found(entering)), landing)
-    }
-
-    /// Where the effect of this cell's tile leads.
-    fn effect_of(&self, state: State) -> Link {
-        let (_, role, destination) = self.kinds[self.kind_of[state] as usize];
-        let ending = Link::to(state).with(Link::ENDS, true).with(Link::SUCCEEDS | Link::REWARDS, role == Role::Goal);
-        destination.unwrap_or(ending)
-    }
-
-    /// Adds the direction to the wind, and goes across the wind and then along it. Also says if something stopped it.
-    fn travel(&self, state: State, direction: Direction) -> (State, bool) {
-        let (downwind, strength) = self.tile(state).wind.map_or((direction, 0), |wind| wind.push());
-        let strength = strength as usize;
-        let legs = match direction {
-            _ if direction == downwind => [(direction, 0), (downwind, strength + 1)],
-            _ if direction == downwind.turned(1) && strength > 0 => [(direction, 0), (downwind, strength - 1)],
-            _ => [(direction, 1), (downwind, strength)],
-        };
-        legs.into_iter().fold((state, false), |(at, stopped), (heading, wanted)| {
-            let distance = wanted.min(self.clearance[at][heading.index()].into());
-            let (down, right) = heading.offset();
-            let stride = down * self.rules.size.width as isize + right;
-            (at.wrapping_add_signed(stride * distance as isize), stopped || distance < wanted)
-        })
     }
 }

@@ -157,16 +157,16 @@ fn apply(Version { level, mistyped }: &mut Version, edit: Edit) {
                 |from: usize, to: usize, step: usize| (from * (length - step) + to * step + length / 2) / length;
             let line = (0..=length)
                 .map(|step| Cell { row: along(from.row, to.row, step), col: along(from.col, to.col, step) });
-            line.filter_map(|cell| rules.size.state(cell)).for_each(|state| rules.map[state] = symbol);
+            line.filter_map(|cell| rules.size.place(cell)).for_each(|state| rules.map[state] = symbol);
         }
         Edit::Move(from, to) => {
-            if let (Some(from), Some(to)) = (rules.size.state(from), rules.size.state(to)) {
+            if let (Some(from), Some(to)) = (rules.size.place(from), rules.size.place(to)) {
                 rules.map[to] = std::mem::replace(&mut rules.map[from], '.');
             }
         }
         Edit::Resize(Size { height, width }) => {
             let size = Size { height: height.clamp(1, MAX_SIDE), width: width.clamp(1, MAX_SIDE) };
-            let symbol = |state| rules.size.state(size.cell(state)).map_or('.', |old| rules.map[old]);
+            let symbol = |state| rules.size.place(size.cell(state)).map_or('.', |old| rules.map[old]);
             (rules.map, rules.size) = ((0..size.cells()).map(symbol).collect(), size);
         }
         Edit::Define(WALL, _) => {}

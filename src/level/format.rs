@@ -6,8 +6,11 @@ use serde::{Deserialize, Deserializer};
 
 use super::problem::Problem;
 use super::tree::Node;
-use super::{Effect, Level, LevelError, MAX_SIDE, Rules, Slip, Tile, Trigger, WALL, Wind, shape, syntax};
-use crate::grid::Size;
+use super::{
+    Effect, Fence, Flaw, Ground, Item, Level, LevelError, MAX_SIDE, MapChange, Passenger, Rules, Slip, Tile, Trigger,
+    WALL, Wind, shape, syntax,
+};
+use crate::grid::{Act, Size};
 use crate::learn::Settings;
 use crate::words::{count, counted};
 
@@ -21,7 +24,17 @@ struct LevelFile {
     step_reward: f64,
     bump_reward: Option<f64>,
     slip: Option<Slip>,
+    actions: Option<Vec<Act>>,
+    passenger: Option<Passenger>,
+    changes: Vec<ChangeInFile>,
     learning: Settings,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Change", deny_unknown_fields)]
+struct ChangeInFile {
+    at_step: u64,
+    map: Vec<String>,
 }
 
 /// The outer `None` is a property left out. The inner one was written, and clears a built-in property.
@@ -36,6 +49,14 @@ struct TileChanges {
     #[serde(deserialize_with = "given")]
     wind: Option<Option<Wind>>,
     start: Option<bool>,
+    #[serde(deserialize_with = "given")]
+    slip: Option<Option<Slip>>,
+    // No built-in tile has any of these.
+    gusty: bool,
+    fence: Fence,
+    once: bool,
+    gives: Option<Item>,
+    needs: Option<Item>,
 }
 
 fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
@@ -50,6 +71,12 @@ impl Level {
         read_checked(text, &stem)
             .and_then(|(level, flaw)| flaw.map_or(Ok(level), Err))
             .map_err(|it| it.in_file(file, text))
+    }
+
+    /// A flaw of its rules, as an error at its place in the text. `file` names the level.
+    pub fn locate(&self, flaw: Flaw, file: &str) -> LevelError {
+        let problem = syntax::parse(&self.text).map_or_else(|problem| problem, |tree| flaw.locate(&tree, &self.text));
+        problem.in_file(file, &self.text)
     }
 }
 
@@ -91,9 +118,29 @@ pub(super) fn read(text: &str, default_name: &str, tree: &Node) -> Result<Level,
             on: changes.on.unwrap_or(tile.on),
             wind: changes.wind.unwrap_or(tile.wind),
             start: changes.start.unwrap_or(tile.start),
+            slip: changes.slip.map_or(Ground::AsLevel, |slip| slip.map_or(Ground::Firm, Ground::Slippery)),
+            gusty: changes.gusty,
+            fence: changes.fence,
+            once: changes.once,
+            gives: changes.gives,
+            needs: changes.needs,
         };
     }
-    let (size, map) = (measure(&file.map, tree)?, file.map.iter().flat_map(|row| row.chars()).collect());
+    for stop in file.passenger.iter().flat_map(|passenger| passenger.stops.chars()).filter(|&stop| stop != WALL) {
+        tiles.entry(stop).or_default();
+    }
+    let (size, map) = (measure(&file.map, tree.map(0).unwrap_or(tree))?, cells(&file.map));
+    let read_change = |(change, number): (&ChangeInFile, usize)| {
+        let node = tree.map(number).unwrap_or(tree);
+        let own = measure(&change.map, node)?;
+        if own != size {
+            let [own, first] = [own, size].map(|size| format!("{} × {}", size.height, size.width));
+            let message = format!("the map from step {} is {own}, but the first map is {first}", count(change.at_step));
+            return Err(Problem::new(node.span.clone(), message).help("give every map the same rows and columns"));
+        }
+        Ok(MapChange { at_step: change.at_step, map: cells(&change.map) })
+    };
+    let changes = file.changes.iter().zip(1..).map(read_change).collect::<Result<_, _>>()?;
     Ok(Level {
         name: file.name.unwrap_or_else(|| default_name.into()),
         about: file.about.replace("\r\n", "\n"),
@@ -104,6 +151,9 @@ pub(super) fn read(text: &str, default_name: &str, tree: &Node) -> Result<Level,
             step_reward: file.step_reward,
             bump_reward: file.bump_reward,
             slip: file.slip,
+            actions: file.actions.unwrap_or(Act::FOUR.into()),
+            passenger: file.passenger,
+            changes,
         },
         settings: file.learning,
         text: text.into(),
@@ -111,10 +161,12 @@ pub(super) fn read(text: &str, default_name: &str, tree: &Node) -> Result<Level,
     })
 }
 
-fn measure(rows: &[String], tree: &Node) -> Result<Size, Problem> {
-    let at = |row: usize, message: String| {
-        Problem::new(tree.row(row).or(tree.field("map")).unwrap_or(tree).span.clone(), message)
-    };
+fn cells(rows: &[String]) -> Vec<char> {
+    rows.iter().flat_map(|row| row.chars()).collect()
+}
+
+fn measure(rows: &[String], map: &Node) -> Result<Size, Problem> {
+    let at = |row: usize, message: String| Problem::new(map.entry(row).unwrap_or(map).span.clone(), message);
     let limit = format!("a map has at most {} cells on each side", count(MAX_SIDE as u64));
     if rows.len() > MAX_SIDE {
         return Err(at(MAX_SIDE, format!("the map has {} rows", count(rows.len() as u64))).help(limit));

@@ -1,12 +1,11 @@
 //! A map, and what its characters mean.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Role, Slip, Tile, WALL, Wind};
-use crate::grid::{Direction, Size};
-use crate::mdp::State;
+use crate::grid::{Act, Direction, Place, Size};
 
 /// The most rows, and the most columns, that a map may have.
 pub const MAX_SIDE: usize = 1024;
@@ -26,6 +25,39 @@ pub struct Rules {
     pub bump_reward: Option<f64>,
     /// How actions go astray.
     pub slip: Option<Slip>,
+    /// What the agent can do, in table order.
+    pub actions: Vec<Act>,
+    /// Someone to carry from one stop to another.
+    pub passenger: Option<Passenger>,
+    /// The maps that take the place of the first, in order.
+    pub changes: Vec<MapChange>,
+}
+
+/// The task of Dietterich's Taxi: fetch a passenger from one stop, and deliver them to another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Passenger {
+    /// The character of each stop, which marks one cell.
+    pub stops: String,
+    /// Paid for dropping the passenger off at their destination.
+    pub delivery_reward: f64,
+    /// Paid for picking up or dropping off where that cannot be done.
+    pub mistake_reward: f64,
+}
+
+impl Default for Passenger {
+    fn default() -> Self {
+        Self { stops: String::new(), delivery_reward: 20.0, mistake_reward: -10.0 }
+    }
+}
+
+/// A map that comes into force during a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapChange {
+    /// It is in force once the run has taken so many steps in all.
+    pub at_step: u64,
+    /// A character for each cell, row by row.
+    pub map: Vec<char>,
 }
 
 impl Rules {
@@ -34,25 +66,47 @@ impl Rules {
         self.map.chunks(self.size.width)
     }
 
-    /// The characters on the map, in order.
+    /// The first map, and then that of each change.
+    pub fn maps(&self) -> impl Iterator<Item = &[char]> {
+        [&self.map].into_iter().chain(self.changes.iter().map(|change| &change.map)).map(Vec::as_slice)
+    }
+
+    /// The rules with one of [`Rules::maps`] as their only map.
+    pub fn under_map(&self, number: usize) -> Self {
+        let Self { size, step_reward, bump_reward, slip, .. } = *self;
+        let (tiles, actions, passenger) = (self.tiles.clone(), self.actions.clone(), self.passenger.clone());
+        let map = self.maps().nth(number).unwrap_or(&self.map).into();
+        Self { size, map, tiles, step_reward, bump_reward, slip, actions, passenger, changes: Vec::new() }
+    }
+
+    /// The characters on the first map, in order.
     pub fn symbols(&self) -> Vec<char> {
-        let runs = self.map.chunk_by(|a, b| a == b).map(|run| run[0]);
-        let mut symbols = std::collections::BTreeSet::new();
-        symbols.extend(runs);
-        symbols.into_iter().collect()
+        symbols_on([self.map.as_slice()])
+    }
+
+    /// The tiles that any of the maps has, in order.
+    pub fn tiles_in_use(&self) -> Vec<(char, &Tile)> {
+        symbols_on(self.maps()).into_iter().filter_map(|symbol| Some((symbol, self.tiles.get(&symbol)?))).collect()
+    }
+
+    /// The characters of the passenger's stops.
+    pub fn stops(&self) -> impl Iterator<Item = char> {
+        self.passenger.iter().flat_map(|passenger| passenger.stops.chars())
     }
 
     /// Whether the two describe one world, however their files word it.
     pub fn same_world(&self, other: &Self) -> bool {
         let amounts = |rules: &Self| (rules.step_reward, rules.bump_reward.unwrap_or(rules.step_reward));
-        (self.size, amounts(self), Slip::turns(self.slip)) == (other.size, amounts(other), Slip::turns(other.slip))
-            && self.map == other.map
-            && self.symbols().iter().all(|symbol| self.tiles.get(symbol) == other.tiles.get(symbol))
+        let slip = |rules: &Self| Tile::default().slip_in(rules.slip);
+        (self.size, amounts(self), slip(self)) == (other.size, amounts(other), slip(other))
+            && (&self.map, &self.changes) == (&other.map, &other.changes)
+            && (&self.actions, &self.passenger) == (&other.actions, &other.passenger)
+            && self.tiles_in_use() == other.tiles_in_use()
     }
 
     /// The direction and strength of the wind on a cell, if any blows.
-    pub fn wind_at(&self, state: State) -> Option<(Direction, u32)> {
-        self.tiles.get(&self.map[state])?.wind.map(Wind::push).filter(|wind| wind.1 > 0)
+    pub fn wind_at(&self, place: Place) -> Option<(Direction, u32)> {
+        self.tiles.get(&self.map[place])?.wind.map(Wind::push).filter(|wind| wind.1 > 0)
     }
 
     /// The tile and the role of each character on the map.
@@ -61,7 +115,7 @@ impl Rules {
         let tiles: Vec<_> = self.symbols().into_iter().map(tile_of).collect();
         let pay = |tile: &Tile| tile.reward.unwrap_or(self.step_reward);
         let endings = || tiles.iter().filter(|(_, tile)| tile.effect == Some(Effect::End));
-        let any_pays = endings().any(|(_, tile)| pay(tile) > 0.0);
+        let any_pays = self.passenger.is_some() || endings().any(|(_, tile)| pay(tile) > 0.0);
         let best_pay = endings().filter(|entry| entry.0 != 'X').map(|(_, tile)| pay(tile)).reduce(f64::max);
         let role = |symbol: char, tile: &Tile| match tile.effect {
             _ if symbol == WALL => Role::Wall,
@@ -73,4 +127,10 @@ impl Rules {
         };
         tiles.iter().map(|&(symbol, tile)| (symbol, (tile, role(symbol, &tile)))).collect()
     }
+}
+
+pub(super) fn symbols_on<'a>(maps: impl IntoIterator<Item = &'a [char]>) -> Vec<char> {
+    let mut symbols = BTreeSet::new();
+    symbols.extend(maps.into_iter().flat_map(|map| map.chunk_by(|a, b| a == b).map(|run| run[0])));
+    symbols.into_iter().collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Item;
 use super::problem::{Problem, excerpt};
 use super::tree::{Kind, Node};
 use crate::learn::{self, Field};
@@ -11,6 +12,7 @@ use crate::words::nearest;
 #[derive(Clone, Copy)]
 enum Shape {
     Text,
+    Item,
     Char,
     Bool,
     /// A number in a range, or the name of an algorithm or the like.
@@ -21,8 +23,9 @@ enum Shape {
     Choice(&'static [(&'static str, Option<Shape>)]),
     /// Named fields in round brackets, and the name that may stand before them.
     Fields(&'static str, &'static [(&'static str, Shape)]),
+    /// A list, what to call an entry, and an example of the whole.
+    List(&'static Shape, &'static str, &'static str),
     Learning,
-    Rows,
     Tiles,
 }
 
@@ -31,43 +34,78 @@ const CHANCE: Option<Shape> = Some(Shape::Setting(learn::Kind::SHARE));
 const STRENGTH: Option<Shape> = Some(Shape::Setting(learn::Kind::Count(0, u32::MAX as u64)));
 const WIND: Shape = Shape::Choice(&[("Up", STRENGTH), ("Down", STRENGTH), ("Left", STRENGTH), ("Right", STRENGTH)]);
 
+const SLIP: Shape = Shape::Optional(&Shape::Choice(&[("Sideways", CHANCE), ("Anywhere", CHANCE)]));
+const SIDE: Shape = Shape::Choice(&[("Up", None), ("Down", None), ("Left", None), ("Right", None)]);
+const ACT: Shape = Shape::Choice(&[
+    ("Up", None),
+    ("Down", None),
+    ("Left", None),
+    ("Right", None),
+    ("UpLeft", None),
+    ("UpRight", None),
+    ("DownLeft", None),
+    ("DownRight", None),
+    ("Stay", None),
+    ("PickUp", None),
+    ("DropOff", None),
+]);
+const ROWS: Shape = Shape::List(&Shape::Text, "a row", r#"map: ["S..", "..G"], with each row in double quotes"#);
+const PASSENGER: Shape =
+    Shape::Fields("Passenger", &[("stops", Shape::Text), ("delivery_reward", AMOUNT), ("mistake_reward", AMOUNT)]);
+const CHANGE: Shape =
+    Shape::Fields("Change", &[("at_step", Shape::Setting(learn::Kind::Count(1, u64::MAX))), ("map", ROWS)]);
 const TILE_FIELDS: &[(&str, Shape)] = &[
     ("reward", Shape::Optional(&AMOUNT)),
     ("effect", Shape::Optional(&Shape::Choice(&[("End", None), ("Restart", None), ("Teleport", Some(Shape::Char))]))),
     ("on", Shape::Choice(&[("Enter", None), ("Leave", None)])),
     ("wind", Shape::Optional(&WIND)),
     ("start", Shape::Bool),
+    ("slip", SLIP),
+    ("gusty", Shape::Bool),
+    ("fence", Shape::List(&SIDE, "a side", "fence: [Right, Down]")),
+    ("once", Shape::Bool),
+    ("gives", Shape::Optional(&Shape::Item)),
+    ("needs", Shape::Optional(&Shape::Item)),
 ];
 
 const LEVEL_FIELDS: &[(&str, Shape)] = &[
     ("name", Shape::Text),
     ("about", Shape::Text),
-    ("map", Shape::Rows),
+    ("map", ROWS),
     ("tiles", Shape::Tiles),
     ("step_reward", AMOUNT),
     ("bump_reward", Shape::Optional(&AMOUNT)),
-    ("slip", Shape::Optional(&Shape::Choice(&[("Sideways", CHANCE), ("Anywhere", CHANCE)]))),
+    ("slip", SLIP),
+    ("actions", Shape::List(&ACT, "an action", "actions: [Up, Down, Left, Right]")),
+    ("passenger", Shape::Optional(&PASSENGER)),
+    ("changes", Shape::List(&CHANGE, "a change", r#"changes: [(at_step: 1000, map: ["S.G"])]"#)),
     ("learning", Shape::Learning),
 ];
 
 pub(super) fn check(tree: &Node, text: &str) -> Result<(), Problem> {
     Checker { text }.value(tree, Shape::Fields("Level", LEVEL_FIELDS), "a level")?;
-    let no_map = || Problem::new(tree.span.clone(), "the level has no `map`").help(Shape::Rows.example());
-    tree.field("map").map(drop).ok_or_else(no_map)
+    let changes = tree.field("changes").into_iter().flat_map(|changes| &changes.items).map(|item| &item.value);
+    let of_changes = changes.flat_map(|node| ["at_step", "map"].map(|field| (node, "this change", field, CHANGE)));
+    let mut required = [(tree, "the level", "map", ROWS)].into_iter().chain(of_changes);
+    required.find(|(node, _, field, _)| node.field(field).is_none()).map_or(Ok(()), |(node, what, field, shape)| {
+        Err(Problem::new(node.span.clone(), format!("{what} has no `{field}`")).help(shape.example()))
+    })
 }
 
-/// The names of fields and algorithms, for suggestions.
+/// The names of fields, algorithms and actions, for suggestions.
 pub(super) fn words() -> impl Iterator<Item = &'static str> {
     let choices =
         Field::ALL.iter().flat_map(|field| if let learn::Kind::Name(names) = field.kind { names } else { &[] });
     let fields = LEVEL_FIELDS.iter().map(|field| field.0).chain(Field::ALL.iter().map(|field| field.name));
-    fields.chain(choices.map(|name| name.0))
+    let actions = if let Shape::Choice(actions) = ACT { actions } else { &[] };
+    fields.chain(choices.map(|name| name.0)).chain(actions.iter().map(|action| action.0))
 }
 
 impl Shape {
     fn example(self) -> String {
         match self {
             Self::Text => "write text in double quotes".into(),
+            Self::Item => r#"write its name in double quotes, as in "key""#.into(),
             Self::Char => "write one character in single quotes, as in 'G'".into(),
             Self::Bool => "write true or false".into(),
             Self::Setting(kind) => format!("write {}", kind.wanted()),
@@ -82,9 +120,11 @@ impl Shape {
                 format!("write one of {}", written.collect::<Vec<_>>().join(", "))
             }
             Self::Fields("Tile", _) => "write its fields in round brackets, as in (reward: 1, effect: End)".into(),
+            Self::Fields("Passenger", _) => r#"write its fields in round brackets, as in (stops: "AB")"#.into(),
+            Self::Fields("Change", _) => r#"write it as in (at_step: 1000, map: ["S.G"])"#.into(),
             Self::Fields(..) => r#"write its fields in round brackets, as in (map: ["S..G"])"#.into(),
             Self::Learning => "write its fields in round brackets, as in (alpha: 0.1, episodes: 500)".into(),
-            Self::Rows => r#"write map: ["S..", "..G"], with each row in double quotes"#.into(),
+            Self::List(_, _, example) => format!("write {example}"),
             Self::Tiles => "write tiles: { 'C': (reward: -1) }".into(),
         }
     }
@@ -121,8 +161,11 @@ impl Checker<'_> {
                 let fields: Vec<_> = Field::ALL.iter().map(|field| (field.name, Shape::Setting(field.kind))).collect();
                 self.fields(node, "Learning", &fields, shape)
             }
-            (Shape::Rows, Kind::List) => {
-                node.items.iter().try_for_each(|row| self.value(&row.value, Shape::Text, "a row"))
+            (Shape::List(inner, entry, _), Kind::List) => {
+                node.items.iter().try_for_each(|item| self.value(&item.value, *inner, entry))
+            }
+            (Shape::Item, Kind::Text(name)) => {
+                name.parse::<Item>().map(drop).or_else(|rule| self.wrong(node, what, rule.into()))
             }
             (Shape::Tiles, Kind::Map) => self.tiles(node),
             _ => self.wrong(node, what, shape.example()),
@@ -228,6 +271,9 @@ fn field_help(written: &str, fields: &[(&str, Shape)]) -> String {
     let is_setting = Field::named(name).is_some() && !names().any(|field| field == name);
     match nearest(name, names()) {
         _ if is_setting => format!("it belongs in the level's `learning`: write learning: ({name}: …)"),
+        _ if TILE_FIELDS.iter().any(|field| field.0 == name) && !LEVEL_FIELDS.iter().any(|field| field.0 == name) => {
+            format!("it belongs to a tile: write tiles: {{ 'a': ({name}: …) }}")
+        }
         _ if LEVEL_FIELDS.iter().any(|field| field.0 == name) => {
             "it belongs at the top of the level, beside `map`".into()
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Item;
 use crate::grid::Direction;
 
 /// The one character that cannot be redefined.
@@ -22,6 +23,66 @@ pub struct Tile {
     pub wind: Option<Wind>,
     /// Whether episodes begin here.
     pub start: bool,
+    /// How steps from it go astray.
+    pub slip: Ground,
+    /// Whether its wind blows one weaker or one stronger, each a third of the time.
+    pub gusty: bool,
+    /// Thin walls on its sides.
+    pub fence: Fence,
+    /// Whether each of its cells acts once an episode, and is plain floor after that.
+    pub once: bool,
+    /// What entering it gives the agent, for the rest of the episode.
+    pub gives: Option<Item>,
+    /// It is a wall until the agent has this.
+    pub needs: Option<Item>,
+}
+
+/// How steps from a tile go astray.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Ground {
+    /// As the level says.
+    #[default]
+    AsLevel,
+    /// Never, whatever the level says.
+    Firm,
+    /// In a way of its own.
+    Slippery(Slip),
+}
+
+/// The sides of a cell that have a thin wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<Direction>", into = "Vec<Direction>")]
+pub struct Fence([bool; 4]);
+
+impl Fence {
+    /// Whether a side has one.
+    #[inline]
+    pub fn has(self, side: Direction) -> bool {
+        self.0[side.index()]
+    }
+
+    /// The same, with one side fenced or not.
+    pub fn with(mut self, side: Direction, is_fenced: bool) -> Self {
+        self.0[side.index()] = is_fenced;
+        self
+    }
+
+    /// The sides that have one.
+    pub fn sides(self) -> impl Iterator<Item = Direction> {
+        Direction::ALL.into_iter().filter(move |&side| self.has(side))
+    }
+}
+
+impl From<Vec<Direction>> for Fence {
+    fn from(sides: Vec<Direction>) -> Self {
+        Self(Direction::ALL.map(|side| sides.contains(&side)))
+    }
+}
+
+impl From<Fence> for Vec<Direction> {
+    fn from(fence: Fence) -> Self {
+        fence.sides().collect()
+    }
 }
 
 /// What a tile does to the agent.
@@ -77,18 +138,15 @@ impl Wind {
 pub enum Slip {
     /// To one of the two directions at right angles.
     Sideways(f64),
-    /// To one of the other three directions.
+    /// To one of the level's other moves.
     Anywhere(f64),
 }
 
 impl Slip {
-    /// The chance of each turn of [`Direction::turned`].
-    pub fn turns(slip: Option<Self>) -> [f64; 4] {
-        match slip {
-            None => [1.0, 0.0, 0.0, 0.0],
-            Some(Self::Sideways(p)) => [1.0 - p, 0.0, p / 2.0, p / 2.0],
-            Some(Self::Anywhere(p)) => [1.0 - p, p / 3.0, p / 3.0, p / 3.0],
-        }
+    /// The chance of going astray.
+    pub fn chance(self) -> f64 {
+        let (Self::Sideways(chance) | Self::Anywhere(chance)) = self;
+        chance
     }
 }
 
@@ -111,6 +169,21 @@ impl Tile {
         let ending = |reward| Self { reward: Some(reward), effect: Some(Effect::End), ..Self::default() };
         let start = Self { start: true, ..Self::default() };
         [('.', Self::default()), ('S', start), ('G', ending(100.0)), ('X', ending(-100.0))].into()
+    }
+
+    /// How steps from it go astray, in a level with this slip. A chance of 0 is no slip.
+    pub fn slip_in(&self, of_level: Option<Slip>) -> Option<Slip> {
+        let slip = match self.slip {
+            Ground::AsLevel => of_level,
+            Ground::Firm => None,
+            Ground::Slippery(own) => Some(own),
+        };
+        slip.filter(|slip| slip.chance() > 0.0)
+    }
+
+    /// Whether a state must record that a cell of it was used. After an ending, nothing is left to record it for.
+    pub fn is_used_up(&self) -> bool {
+        self.once && self.effect != Some(Effect::End)
     }
 
     /// Its effect, if it acts at this moment.

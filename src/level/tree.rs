@@ -67,8 +67,13 @@ impl Node {
         self.field("tiles")?.items.iter().find(|item| item.is_tile(symbol))
     }
 
-    /// In the tree of a whole level, a row of the map.
-    pub fn row(&self, row: usize) -> Option<&Self> {
-        Some(&self.field("map")?.items.get(row)?.value)
+    /// In the tree of a whole level, the first map (0) or that of a change (from 1).
+    pub fn map(&self, number: usize) -> Option<&Self> {
+        number.checked_sub(1).map_or(Some(self), |change| self.field("changes")?.entry(change))?.field("map")
+    }
+
+    /// An entry of a list.
+    pub fn entry(&self, index: usize) -> Option<&Self> {
+        Some(&self.items.get(index)?.value)
     }
 }

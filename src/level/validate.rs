@@ -1,109 +1,178 @@
-//! What makes a map and its tiles a world that can be played.
+//! What makes maps and their tiles a world that can be played.
 
-use super::problem::Problem;
-use super::tree::{Kind, Node};
-use super::{Effect, Rules, Tile, Trigger, WALL};
-use crate::grid::Cell;
+use super::flaw::Site;
+use super::rules::symbols_on;
+use super::{Effect, Flaw, Rules, Tile, Trigger, WALL};
+use crate::grid::Act;
+use crate::words::{count, counted, nearest};
 
-/// Why some rules make no world.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{message}: {help}")]
-pub struct Flaw {
-    /// The cause.
-    pub message: String,
-    /// What to do about it.
-    pub help: String,
-    /// What to do about it with the editor's controls.
-    editor_help: &'static str,
-    place: Place,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Place {
-    Map,
-    Cell(Cell),
-    Tile(char),
-}
-
-impl Tile {
-    /// What the editor calls the built-in characters.
-    pub const NAMES: [(char, &str); 5] = [(WALL, "Wall"), ('.', "Floor"), ('S', "Start"), ('G', "Goal"), ('X', "Trap")];
+/// One of a level's maps.
+struct Map<'a> {
+    number: usize,
+    cells: &'a [char],
+    symbols: Vec<char>,
+    /// What to call it in a sentence.
+    name: String,
 }
 
 impl Rules {
-    /// Finds the first reason why these rules make no world.
+    /// Finds the first reason why these rules make no world. Too many states show only when they are compiled.
     pub fn check(&self) -> Result<(), Flaw> {
-        let flaw =
-            |place, message, help: &str, editor_help| Err(Flaw { message, help: help.into(), editor_help, place });
-        if self.map.len() != self.size.cells() {
-            return flaw(
-                Place::Map,
-                "the map does not match its size".into(),
-                "give it a character for each cell",
-                "resize it",
+        self.check_actions()?;
+        self.check_limits()?;
+        self.check_changes()?;
+        self.check_passenger()?;
+        for (number, cells) in self.maps().enumerate() {
+            let from = |change: usize| format!("the map from step {}", count(self.changes[change].at_step));
+            let name = number.checked_sub(1).map_or("the map".into(), from);
+            self.check_map(&Map { number, cells, symbols: symbols_on([cells]), name })?;
+        }
+        self.check_doors()
+    }
+
+    fn check_actions(&self) -> Result<(), Flaw> {
+        if self.actions.is_empty() {
+            let flaw = Flaw::new(Site::Field("actions"), "the level has no actions", "name at least one");
+            return Err(flaw.or_in_editor("tick at least one"));
+        }
+        let repeat = (1..self.actions.len()).find(|&index| self.actions[..index].contains(&self.actions[index]));
+        repeat.map_or(Ok(()), |index| {
+            let message = format!("the action `{:?}` is given twice", self.actions[index]);
+            Err(Flaw::new(Site::Entry("actions", index), message, "remove one of them"))
+        })
+    }
+
+    fn check_changes(&self) -> Result<(), Flaw> {
+        let mut earlier = 0;
+        for (index, change) in self.changes.iter().enumerate() {
+            if change.at_step <= earlier {
+                let message =
+                    format!("the change at step {} is not after step {}", count(change.at_step), count(earlier));
+                let help = "put the changes in the order of their steps, each at a step of its own";
+                return Err(Flaw::new(Site::Entry("changes", index), message, help));
+            }
+            earlier = change.at_step;
+        }
+        Ok(())
+    }
+
+    fn check_passenger(&self) -> Result<(), Flaw> {
+        if self.passenger.is_none() {
+            return Ok(());
+        }
+        let stops: Vec<char> = self.stops().collect();
+        if stops.len() < 2 {
+            let message = format!("the passenger has {}", counted(stops.len() as u64, "stop"));
+            let flaw = Flaw::new(Site::Stops, message, r#"name at least two, as in stops: "AB""#);
+            return Err(flaw.or_in_editor("give them at least two"));
+        }
+        for (index, &stop) in stops.iter().enumerate() {
+            if stops[..index].contains(&stop) {
+                return Err(Flaw::new(Site::Stops, format!("the stop {stop:?} is given twice"), "remove one of them"));
+            }
+            if stop == WALL {
+                return Err(Flaw::new(Site::Stops, "a wall cannot be a stop", "use another character"));
+            }
+            if self.tiles.get(&stop).is_some_and(|tile| tile.effect.is_some()) {
+                let message = format!("{stop:?} is a stop, so it cannot end, restart or teleport");
+                let help =
+                    format!("write {stop:?}: (reward: None, effect: None) under `tiles`, or use another character");
+                return Err(Flaw::new(Site::Stops, message, help).or_in_editor("use another tile, or clear its Effect"));
+            }
+        }
+        match [Act::PickUp, Act::DropOff].into_iter().find(|act| !self.actions.contains(act)) {
+            Some(missing) => {
+                let message = format!("there is a passenger, but `{missing:?}` is not among the actions");
+                let help = "name both, as in actions: [Up, Down, Left, Right, PickUp, DropOff]";
+                Err(Flaw::new(Site::Field("passenger"), message, help).or_in_editor("add it to them"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_map(&self, map: &Map) -> Result<(), Flaw> {
+        let Map { number, cells, ref symbols, ref name } = *map;
+        if cells.len() != self.size.cells() {
+            let message = format!("{name} does not match its size");
+            return Err(
+                Flaw::new(Site::Map(number), message, "give it a character for each cell").or_in_editor("resize it")
             );
         }
-        let symbols = self.symbols();
+        self.stops().try_for_each(|stop| self.check_stop(stop, map))?;
         let is_unknown = |symbol: &char| *symbol != WALL && !self.tiles.contains_key(symbol);
         if symbols.iter().any(is_unknown) {
-            let state = self.map.iter().position(is_unknown).unwrap_or_default();
-            let (symbol, cell) = (self.map[state], self.size.cell(state));
-            return flaw(
-                Place::Cell(cell),
-                format!("unknown character {symbol:?} at {cell}"),
-                &self.advice_on(symbol),
-                "paint over it",
+            let place = cells.iter().position(is_unknown).unwrap_or_default();
+            let (symbol, cell) = (cells[place], self.size.cell(place));
+            let message = format!("unknown character {symbol:?} at {cell}");
+            return Err(
+                Flaw::new(Site::Cell(number, cell), message, self.advice_on(symbol)).or_in_editor("paint over it")
             );
         }
         let on_map = || symbols.iter().filter_map(|symbol| Some((*symbol, self.tiles.get(symbol)?)));
-        for (symbol, tile) in on_map() {
-            let place = Place::Tile(symbol);
-            if tile.start && tile.effect_on(Trigger::Enter).is_some() {
-                let message = format!("{symbol:?} is a start, so it cannot end, restart or teleport on entering");
-                return flaw(
-                    place,
-                    message,
-                    "write `on: Leave`, or make another tile the start",
-                    "set its Acts to “on leaving”, or untick “is a start”",
-                );
-            }
-            let Some(Effect::Teleport(target)) = tile.effect else { continue };
-            let teleports = |fault: &str| format!("{symbol:?} teleports to {target:?}, {fault}");
-            if target == WALL {
-                return flaw(
-                    place,
-                    teleports("which is a wall"),
-                    "choose a tile that the agent can stand on",
-                    "choose another Effect",
-                );
-            }
-            if symbols.binary_search(&target).is_err() {
-                return flaw(
-                    place,
-                    teleports("which is not on the map"),
-                    &format!("put a {target:?} on the map"),
-                    "paint that tile on a cell, or choose another Effect",
-                );
-            }
-            if matches!(self.tiles[&target].effect_on(Trigger::Enter), Some(Effect::End | Effect::Restart)) {
-                let help = "choose a tile that the agent can stand on, or give the target `on: Leave`";
-                return flaw(
-                    place,
-                    teleports("which ends or restarts on entering"),
-                    help,
-                    "choose another Effect, or set the target's Acts to “on leaving”",
-                );
-            }
-        }
+        on_map()
+            .try_for_each(|(symbol, tile)| check_start(symbol, tile).and(self.check_teleport(symbol, tile, map)))?;
         if !on_map().any(|(_, tile)| tile.start) {
-            return flaw(
-                Place::Map,
-                "the map has no start".into(),
-                "put an 'S' on it, or a tile with `start: true`",
-                "paint one with the Start brush",
-            );
+            let help = "put an 'S' on it, or a tile with `start: true`";
+            let flaw = Flaw::new(Site::Map(number), format!("{name} has no start"), help);
+            return Err(flaw.or_in_editor("paint one with the Start brush"));
         }
         Ok(())
+    }
+
+    fn check_stop(&self, stop: char, Map { number, cells, name, .. }: &Map) -> Result<(), Flaw> {
+        let mut places = (0..cells.len()).filter(|&place| cells[place] == stop);
+        match (places.next(), places.next()) {
+            (Some(_), None) => Ok(()),
+            (None, _) => {
+                let help = format!("put a {stop:?} on it, or take it out of `stops`");
+                let flaw = Flaw::new(Site::Stops, format!("the stop {stop:?} is not on {name}"), help);
+                Err(flaw.or_in_editor("paint it on a cell, or take it out of the stops"))
+            }
+            (Some(first), Some(second)) => {
+                let [first, second] = [first, second].map(|place| self.size.cell(place));
+                let message = format!("the stop {stop:?} is at both {first} and {second}");
+                Err(Flaw::new(Site::Cell(*number, second), message, "a stop marks one cell, so change one of them"))
+            }
+        }
+    }
+
+    fn check_teleport(&self, symbol: char, tile: &Tile, map: &Map) -> Result<(), Flaw> {
+        let Some(Effect::Teleport(target)) = tile.effect else { return Ok(()) };
+        let flaw = |fault: &str, help: &str, editor_help| {
+            let message = format!("{symbol:?} teleports to {target:?}, which {fault}");
+            Err(Flaw::new(Site::Tile(symbol), message, help).or_in_editor(editor_help))
+        };
+        let standing = "choose a tile that the agent can stand on";
+        match self.tiles.get(&target).filter(|_| map.symbols.binary_search(&target).is_ok()) {
+            _ if target == WALL => flaw("is a wall", standing, "choose another Effect"),
+            None => flaw(
+                &format!("is not on {}", map.name),
+                &format!("put a {target:?} on the map"),
+                "paint that tile on a cell, or choose another Effect",
+            ),
+            Some(target) if target.needs.is_some() => flaw("is a door", standing, "choose another Effect"),
+            Some(target) if matches!(target.effect_on(Trigger::Enter), Some(Effect::End | Effect::Restart)) => flaw(
+                "ends or restarts on entering",
+                &format!("{standing}, or give the target `on: Leave`"),
+                "choose another Effect, or set the target's Acts to “on leaving”",
+            ),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn check_doors(&self) -> Result<(), Flaw> {
+        let in_use = self.tiles_in_use();
+        let given: Vec<String> = in_use.iter().filter_map(|(_, tile)| tile.gives).map(String::from).collect();
+        let mut needed = in_use.iter().filter_map(|(symbol, tile)| Some((*symbol, tile.needs?)));
+        let Some((door, item)) = needed.find(|(_, item)| !given.contains(&item.to_string())) else { return Ok(()) };
+        let giver = self.tiles.iter().find(|(_, tile)| tile.gives == Some(item));
+        let help = match (giver, nearest(&item.to_string(), given.iter().map(String::as_str))) {
+            (Some((giver, _)), _) => format!("put a {giver:?} on the map"),
+            (None, Some(meant)) => format!("did you mean \"{meant}\"?"),
+            (None, None) => format!("put a tile with `gives: \"{item}\"` on the map"),
+        };
+        let message = format!("{door:?} needs \"{item}\", which no tile on the map gives");
+        Err(Flaw::new(Site::Tile(door), message, help).or_in_editor("paint its key on a cell"))
     }
 
     fn advice_on(&self, unknown: char) -> String {
@@ -116,30 +185,20 @@ impl Rules {
     }
 }
 
-impl Flaw {
-    /// The cause and what to do, for someone who is painting and sees no file.
-    pub fn in_editor(&self) -> String {
-        let named = |message: String, (symbol, name): &(char, &str)| message.replace(&format!("{symbol:?}"), name);
-        format!("{}: {}", Tile::NAMES.iter().fold(self.message.clone(), named), self.editor_help)
-    }
-
-    pub(super) fn locate(self, tree: &Node, text: &str) -> Problem {
-        let span = match self.place {
-            Place::Map => tree.field("map").map(|map| map.span.clone()),
-            Place::Tile(symbol) => tree.tile(symbol).map(|item| item.start()..item.value.span.end),
-            Place::Cell(cell) => tree.row(cell.row).map(|row| {
-                let (Kind::Text(value), written) = (&row.kind, &text[row.span.clone()]) else {
-                    return row.span.clone();
-                };
-                // With escapes in it, a row's characters are not where its cells are, so the whole row is marked.
-                match (written.find(value.as_str()), value.char_indices().nth(cell.col)) {
-                    (Some(quote), Some((offset, symbol))) => {
-                        row.span.start + quote + offset..row.span.start + quote + offset + symbol.len_utf8()
-                    }
-                    _ => row.span.clone(),
-                }
-            }),
-        };
-        Problem::new(span.unwrap_or(tree.span.clone()), self.message).help(self.help)
+fn check_start(symbol: char, tile: &Tile) -> Result<(), Flaw> {
+    let flaw = |fault: &str, help: &str, editor_help| {
+        let message = format!("{symbol:?} is a start, so it cannot {fault}");
+        Err(Flaw::new(Site::Tile(symbol), message, help).or_in_editor(editor_help))
+    };
+    match tile {
+        Tile { start: true, .. } if tile.effect_on(Trigger::Enter).is_some() => flaw(
+            "end, restart or teleport on entering",
+            "write `on: Leave`, or make another tile the start",
+            "set its Acts to “on leaving”, or untick “is a start”",
+        ),
+        Tile { start: true, needs: Some(_), .. } => {
+            flaw("be a door", "make another tile the start", "untick “is a start”")
+        }
+        _ => Ok(()),
     }
 }

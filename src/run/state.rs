@@ -77,8 +77,13 @@ impl<L: Learner> Run<L> {
         Parts { world, settings, q, learner, rng, at, progress }
     }
 
-    /// The world.
+    /// The world that is in force now.
     pub fn world(&self) -> &Arc<World> {
+        self.world.at_step(self.progress.steps())
+    }
+
+    /// The world that the run began in, which knows of the changes that follow.
+    pub fn first_world(&self) -> &Arc<World> {
         &self.world
     }
 

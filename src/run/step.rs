@@ -97,7 +97,7 @@ pub(super) struct EpisodeState<'a> {
 impl<'a> EpisodeState<'a> {
     /// Its episodes are truncated as the settings say.
     pub fn new(world: &'a World, settings: &Settings, at: &'a mut State, progress: &'a mut Progress) -> Self {
-        Self { world, step_limit: settings.step_limit(world.states()), at, progress }
+        Self { world, step_limit: settings.step_limit(world.places()), at, progress }
     }
 }
 

@@ -140,7 +140,7 @@ pub(super) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub fn new(world: &World, settings: &'a Settings, until: Until) -> Self {
-        Self { settings, step_limit: settings.step_limit(world.states()), decays: settings.has_schedule(), until }
+        Self { settings, step_limit: settings.step_limit(world.places()), decays: settings.has_schedule(), until }
     }
 
     #[inline(always)]

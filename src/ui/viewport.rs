@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Pos2, Rect, Vec2, pos2, vec2};
 
-use crate::grid::{Cell, Direction, Size};
+use crate::grid::{Act, Cell, Size};
 use crate::mdp::State;
 
 const MARGIN: f32 = 12.0;
@@ -25,8 +25,8 @@ pub struct Viewport {
     text_zoom: f32,
 }
 
-pub fn heading(direction: Direction) -> Vec2 {
-    let (down, right) = direction.offset();
+pub fn heading(act: Act) -> Vec2 {
+    let (down, right) = act.offset();
     vec2(right as f32, down as f32)
 }
 
@@ -85,7 +85,7 @@ impl Viewport {
 
     pub fn state_at(&self, point: Pos2) -> Option<State> {
         let place = (point - self.corner) / self.cell;
-        self.size.state(Cell { row: place.y as usize, col: place.x as usize }).filter(|_| place.min_elem() >= 0.0)
+        self.size.place(Cell { row: place.y as usize, col: place.x as usize }).filter(|_| place.min_elem() >= 0.0)
     }
 
     /// The cells that can be seen.

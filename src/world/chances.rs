@@ -90,6 +90,12 @@ impl Chances {
         self.taken_by.len()
     }
 
+    /// Whether any action can take a transition.
+    #[inline]
+    pub fn is_possible(&self, transition: usize) -> bool {
+        !self.taken_by[transition].is_empty()
+    }
+
     /// Whether some action can take more than one transition.
     pub fn is_stochastic(&self) -> bool {
         (0..self.actions()).any(|action| self.branches[action].len() > 1)

@@ -18,6 +18,11 @@ pub trait Layout: Any + Debug + Send + Sync {
         format!("action {}", action.index())
     }
 
+    /// How many different positions there are, if states have them.
+    fn places(&self) -> Option<usize> {
+        None
+    }
+
     /// Where a state lies, if states that lead to each other lie close together. The solver orders its work by it.
     fn position(&self, _state: State) -> Option<[u16; 2]> {
         None

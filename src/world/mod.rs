@@ -4,6 +4,7 @@
 //! share that table, so slip costs no memory. Nothing here knows what a state or an action stands for.
 
 mod chances;
+mod changes;
 mod hub;
 mod layout;
 mod lists;

@@ -1,7 +1,7 @@
 //! The table itself: making it, reading it, and taking a step in it.
 
 use std::collections::VecDeque;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::sample::Sampler;
 use super::{Chances, Hub, Layout, Link, Lists, Outcome, Row, Transition};
@@ -28,6 +28,10 @@ pub struct World {
     /// Whether the agent can ever take a step from each state, or pass through each hub.
     live: Vec<bool>,
     layout: Box<dyn Layout>,
+    /// The worlds that take its place during a run, each from a count of steps on.
+    pub(super) changes: Vec<(u64, Arc<World>)>,
+    /// See [`Builder::displaced`].
+    pub(super) displaced: Vec<(State, usize)>,
     /// Only searches need it, so a world that is only trained on never pays for it. It is boxed so that `World`
     /// itself has no interior mutability, and the compiler need not read its fields again after each call.
     predecessors: Box<OnceLock<Lists<u32>>>,
@@ -53,6 +57,10 @@ pub(crate) struct Builder {
     pub usual_reward: f64,
     /// See [`World::has_ending`].
     pub has_ending: bool,
+    /// For a world that takes the place of another: the states in which the agent may be then, and can stay.
+    pub inherited: Vec<State>,
+    /// The states in which it cannot stay, in order, each with the node that it is put on.
+    pub displaced: Vec<(State, usize)>,
 }
 
 impl Builder {
@@ -64,7 +72,7 @@ impl Builder {
     }
 
     pub fn build(self, layout: impl Layout) -> World {
-        let Self { transitions, index, chances, hubs, usual_reward, has_ending } = self;
+        let Self { transitions, index, chances, hubs, usual_reward, has_ending, inherited, displaced } = self;
         let states = index.len();
         let index = Some(index).filter(|_| chances.len() > 1).unwrap_or_default();
         let mut world = World {
@@ -72,6 +80,8 @@ impl Builder {
             sampler: Sampler::new(&chances),
             live: Vec::new(),
             layout: Box::new(layout),
+            changes: Vec::new(),
+            displaced,
             predecessors: Box::default(),
             links: transitions.iter().map(|it| it.link).collect(),
             transitions,
@@ -82,7 +92,8 @@ impl Builder {
             usual_reward,
             has_ending,
         };
-        world.live = world.reached(|_| world.all_actions());
+        let roots = [world.start_node()].into_iter().chain(inherited).chain(world.displaced.iter().map(|it| it.1));
+        world.live = world.reached_from(roots, |_| world.all_actions());
         world
     }
 }
@@ -168,6 +179,11 @@ impl World {
     #[inline(always)]
     pub fn states(&self) -> usize {
         self.states
+    }
+
+    /// The number of cells of its map, or if it has none, of its states. It decides the automatic step limit.
+    pub fn places(&self) -> usize {
+        self.layout.places().unwrap_or(self.states)
     }
 
     /// The number of actions, which every state has.
@@ -275,9 +291,12 @@ impl World {
 
     /// Which nodes a policy can lead to from the starts.
     pub(crate) fn reached(&self, policy: impl Fn(State) -> ActionSet) -> Vec<bool> {
+        self.reached_from([self.start_node()].into_iter(), policy)
+    }
+
+    fn reached_from(&self, roots: impl Iterator<Item = usize>, policy: impl Fn(State) -> ActionSet) -> Vec<bool> {
         let mut reached = vec![false; self.nodes()];
-        let mut open = VecDeque::from([self.start_node()]);
-        reached[self.start_node()] = true;
+        let mut open: VecDeque<_> = roots.filter(|&root| !std::mem::replace(&mut reached[root], true)).collect();
         while let Some(node) = open.pop_front() {
             self.each_successor(node, &policy, |next| {
                 if !std::mem::replace(&mut reached[next], true) {
@@ -307,5 +326,6 @@ impl PartialEq for World {
     fn eq(&self, other: &Self) -> bool {
         (&self.transitions, &self.index) == (&other.transitions, &other.index)
             && (&self.chances, &self.hubs) == (&other.chances, &other.hubs)
+            && (&self.changes, &self.displaced) == (&other.changes, &other.displaced)
     }
 }

@@ -25,6 +25,7 @@ fn random_edit(rng: &mut Generator, draft: &Draft) -> Edit {
                 on: pick(rng, &[Trigger::Enter, Trigger::Leave]),
                 wind: pick(rng, &[None, Some(Wind::Left(3))]),
                 start: rng.random_bool(0.2),
+                ..Tile::default()
             },
         ),
         4 => [Edit::StepReward(amount), Edit::BumpReward(Some(amount)), Edit::BumpReward(None)][from.row % 3].clone(),

@@ -1,6 +1,6 @@
 //! Faults that implementations of these algorithms often have.
 
-use qgrid::grid::Direction;
+use qgrid::grid::Act;
 use qgrid::learn::Algorithm;
 use qgrid::run::Until;
 
@@ -66,7 +66,7 @@ fn a_slip_is_reported_as_the_direction_really_taken() {
     let made = run.step(Some(RIGHT)).taken.unwrap().made;
     assert_eq!(made.choice.action, RIGHT);
     assert!(
-        [(Direction::Up, 0), (Direction::Down, 2)]
+        [(Act::Up, 0), (Act::Down, 2)]
             .contains(&(run.world().grid().moved(&made.outcome), made.outcome.next))
     );
 }

@@ -70,7 +70,7 @@ impl Sources<'_, '_> {
             Document::Curve => tables::curve(self.timeline.furthest(&self.statistics).curve(), out),
             Document::GreedyValues => tables::grades(self.curves.grades.under(self.hyperparameters.gamma), out),
             Document::QTable(view) => self.write_action_values(view, out),
-            Document::ComparisonTable => tables::comparison(summaries()?, self.environment.states(), out),
+            Document::ComparisonTable => tables::comparison(summaries()?, self.environment.places(), out),
             Document::ComparisonPlot(measure) => plot::write(
                 &self.level.name,
                 summaries()?,

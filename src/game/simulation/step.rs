@@ -89,7 +89,7 @@ fn count_step(
 ) {
     let Some(learned) = step.learned else { return };
     let (limit, rates) =
-        (hyperparameters.step_limit(environment.states()), hyperparameters.rates(statistics.episodes()));
+        (hyperparameters.step_limit(environment.places()), hyperparameters.rates(statistics.episodes()));
     let taken = step::count(learned, limit, &mut statistics.0, &rates);
     (step.ending, latest.journal.taken) = (taken.ending(), Some(taken));
 }

@@ -109,7 +109,7 @@ impl<'a> Contents<'a> {
 
     #[inline]
     pub fn by_direction<T: Copy>(&self, by_action: &[T]) -> [T; 4] {
-        Direction::ALL.map(|direction| by_action[self.grid.action(direction).index()])
+        Direction::ALL.map(|direction| by_action[self.grid.action(direction.into()).unwrap_or_default().index()])
     }
 
     #[inline]

@@ -141,7 +141,7 @@ fn paint_four(
     let inner = rect.shrink2(vec2(rect.width() * 0.02 + 2.0, rect.width() * 0.02 + 2.0)).translate(Vec2::splat(0.5));
     let anchors = [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::LEFT_CENTER, Align2::RIGHT_CENTER];
     for direction in Direction::ALL {
-        let (action, anchor) = (contents.grid.action(direction), anchors[direction.index()]);
+        let (action, anchor) = (contents.grid.action(direction.into()).unwrap_or_default(), anchors[direction.index()]);
         let width = rect.width() * if direction.index() < 2 { 0.6 } else { 0.375 };
         let (at, text) =
             (anchor.pos_in_rect(&inner), fitted(values[direction.index()], contents.is_counts(), size, width));

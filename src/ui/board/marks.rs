@@ -49,7 +49,7 @@ pub(super) fn paint_below_labels(painter: &Painter, contents: &Contents, cx: &Cx
     }
     if cx.scene.tab == Tab::Learn && cx.scene.demo.is_none() && contents.is_learned() {
         for mark in cx.scene.learner.internals().marks {
-            let ahead = heading(contents.grid.direction(mark.action)) * viewport.cell;
+            let ahead = heading(contents.grid.act(mark.action)) * viewport.cell;
             let at = viewport.centre(mark.state) + ahead * 0.27 + ahead.rot90() * 0.16;
             let radius = (viewport.cell * 0.06).max(1.5) * (0.25 + 0.75 * mark.strength.min(1.0).sqrt() as f32);
             painter.circle_filled(at, radius, Hue::Note.on_board());
@@ -66,7 +66,7 @@ fn paint_policy(painter: &Painter, viewport: &Viewport, contents: &Contents, sta
     };
     let (centre, width) = (viewport.centre(state), (viewport.cell / 50.0).clamp(1.2, 4.0));
     for action in best.iter() {
-        let reach = heading(contents.grid.direction(action)) * length * viewport.cell;
+        let reach = heading(contents.grid.act(action)) * length * viewport.cell;
         let colour = if wrong.contains(action) { Hue::Wrong.on_board() } else { theme::INK };
         match best.len() {
             1 => arrow(painter, centre - reach, centre + reach, width, colour),
@@ -120,7 +120,7 @@ pub(super) fn paint_above_labels(painter: &Painter, cx: &Cx) {
 fn paint_surprise(painter: &Painter, cx: &Cx) {
     let (scene, viewport) = (&cx.scene, &cx.screen.viewport);
     let Some(made) = scene.last_move().filter(|made| !made.outcome.link.ignores_action()) else { return };
-    let (meant, moved) = (scene.world.grid().direction(made.choice.action), scene.world.grid().moved(&made.outcome));
+    let (meant, moved) = (scene.world.grid().act(made.choice.action), scene.world.grid().moved(&made.outcome));
     let landing = made.outcome.landing;
     let is_pushed = scene.world.grid().rules().wind_at(made.state).is_some();
     if (moved == meant && !is_pushed) || viewport.cell < SMALLEST_CELL_WITH_ARROWS {

@@ -104,7 +104,7 @@ fn why(scene: &Scene, taken: &Taken) -> String {
 fn what_happened(scene: &Scene, &Move { state, choice, outcome }: &Move) -> String {
     let (grid, landing) = (scene.world.grid(), outcome.landing);
     let moved = grid.moved(&outcome);
-    let slip = if moved == grid.direction(choice.action) { String::new() } else { format!(" slipped {moved},") };
+    let slip = if moved == grid.act(choice.action) { String::new() } else { format!(" slipped {moved},") };
     let wind = grid
         .rules()
         .wind_at(state)

@@ -165,7 +165,7 @@ fn policy(ui: &mut Ui, world: &World, summary: &Summary, room: Vec2) {
                 ));
             }
             (_, Some(action)) => {
-                let reach = heading(grid.direction(action)) * side * 0.3;
+                let reach = heading(grid.act(action)) * side * 0.3;
                 arrow(painter, rect.center() - reach, rect.center() + reach, (side / 20.0).max(1.0), theme::INK);
             }
             _ => {}
