@@ -1,24 +1,33 @@
 //! A level being edited. It need not be valid, and every change can be undone.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, LevelError, MAX_SIDE, Slip, Tile, WALL, format};
-use crate::grid::{Cell, Size};
+use super::canvas::Canvas;
+use super::{Brush, Level, LevelError, MAX_SIDE, MapChange, Passenger, Rules, Slip, Tile, WALL, format};
+use crate::grid::{Act, Cell, Direction, Size};
 use crate::learn::Settings;
 
 /// The memory that undo may take.
 const UNDO_BYTES: usize = 128 << 20;
+/// The steps from the last change of map to one that is added.
+const STEPS_TO_NEW_CHANGE: u64 = 1000;
 
-/// One change to a level.
+/// One change to a level. Cells are those of the map that is being painted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// Puts a character on every cell of the line between two cells.
     Paint(Cell, Cell, char),
+    /// Paints the line between two cells with a brush's tile, and defines that if need be.
+    Stroke(Cell, Cell, Brush),
+    /// Puts up a fence on one side of a cell, or takes down the one that is there.
+    Fence(Cell, Direction),
+    /// Makes the first cell a teleport to the second.
+    Teleport(Cell, Cell),
     /// Moves a cell's character to another cell, and leaves floor behind.
     Move(Cell, Cell),
-    /// Adds or drops rows and columns at the bottom and the right.
+    /// Adds or drops rows and columns at the bottom and the right of every map.
     Resize(Size),
     /// Defines a character, or changes what it means.
     Define(char, Tile),
@@ -28,6 +37,16 @@ pub enum Edit {
     BumpReward(Option<f64>),
     /// Sets the slip.
     Slip(Option<Slip>),
+    /// Sets the actions and their order.
+    Actions(Vec<Act>),
+    /// Sets the passenger. A stop's character that means nothing yet is plain floor.
+    Passenger(Option<Passenger>),
+    /// Adds a change after the last, to a copy of the last map, and goes on to paint that.
+    AddChange,
+    /// Removes the change with this index.
+    RemoveChange(usize),
+    /// Sets the step at which the change with this index is made.
+    ChangeStep(usize, u64),
     /// Sets the name.
     Name(String),
     /// Sets the description.
@@ -44,35 +63,83 @@ struct Version {
     level: Level,
     /// Text that was typed and has a mistake. The level is then as much as could be read of it, or the last that could.
     mistyped: Option<(String, LevelError)>,
+    /// See [`Canvas::provisional`].
+    provisional: BTreeSet<char>,
+}
+
+impl Version {
+    fn new(level: Level) -> Self {
+        Self { level, mistyped: None, provisional: BTreeSet::new() }
+    }
+
+    /// About the memory that it takes.
+    fn bytes(&self) -> usize {
+        let rules = &self.level.rules;
+        let typed = self.mistyped.as_ref().map_or(0, |(text, _)| text.len());
+        rules.maps().count() * size_of_val(rules.map.as_slice()) + rules.tiles.len() * size_of::<Tile>() + typed
+    }
 }
 
 /// A level and its undo history.
 #[derive(Clone, Debug)]
 pub struct Draft {
     now: Version,
-    undo: VecDeque<Version>,
-    redo: Vec<Version>,
+    /// The other side of each gesture, and the number of the map that the gesture was made on.
+    undo: VecDeque<(Version, usize)>,
+    redo: Vec<(Version, usize)>,
     /// Whether the next edit belongs to the gesture that made the last one.
     is_mid_gesture: bool,
-    /// The map before the resizing under way, so that dragging a size down and up again loses no cell.
-    unresized: Option<(Size, Vec<char>)>,
+    /// The rules before the resizing under way, so that dragging a size down and up again loses no cell.
+    unresized: Option<Rules>,
+    map_number: usize,
+    /// The rules under that map alone, if the level has several.
+    under_map: Option<Rules>,
 }
 
 impl Draft {
     /// Starts editing a level.
     pub fn new(level: Level) -> Self {
-        let now = Version { level, mistyped: None };
-        Self { now, undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false, unresized: None }
+        Self::of(Version::new(level))
     }
 
     /// A copy of it as it is now, with nothing to undo.
     pub fn without_history(&self) -> Self {
-        Self { now: self.now.clone(), undo: VecDeque::new(), redo: Vec::new(), is_mid_gesture: false, unresized: None }
+        Self::of(self.now.clone())
+    }
+
+    fn of(now: Version) -> Self {
+        let (undo, redo) = Default::default();
+        let mut draft =
+            Self { now, undo, redo, is_mid_gesture: false, unresized: None, map_number: 0, under_map: None };
+        draft.choose_map(0);
+        draft
     }
 
     /// The level as edited.
     pub fn level(&self) -> &Level {
         &self.now.level
+    }
+
+    /// The rules under the map that is being painted.
+    pub fn rules(&self) -> &Rules {
+        self.under_map.as_ref().unwrap_or(&self.now.level.rules)
+    }
+
+    /// Which map is being painted: 0 for the first, and then one for each change.
+    pub fn map_number(&self) -> usize {
+        self.map_number
+    }
+
+    /// The step from which that map is in force.
+    pub fn map_step(&self) -> u64 {
+        self.map_number.checked_sub(1).map_or(0, |change| self.level().rules.changes[change].at_step)
+    }
+
+    /// Goes on to paint this map, or the last if there are fewer. It is no edit.
+    pub fn choose_map(&mut self, number: usize) {
+        let rules = &self.now.level.rules;
+        self.map_number = number.min(rules.changes.len());
+        self.under_map = (!rules.changes.is_empty()).then(|| rules.under_map(self.map_number));
     }
 
     /// The level's file as edited.
@@ -90,17 +157,22 @@ impl Draft {
         let before = self.now.clone();
         let rules = &mut self.now.level.rules;
         match edit {
-            Edit::Resize(_) => {
-                (rules.size, rules.map) = self.unresized.get_or_insert_with(|| (rules.size, rules.map.clone())).clone()
-            }
+            Edit::Resize(_) => *rules = self.unresized.get_or_insert_with(|| rules.clone()).clone(),
             _ => self.unresized = None,
         }
+        let map_number = match edit {
+            Edit::AddChange => rules.changes.len() + 1,
+            Edit::RemoveChange(index) if index < self.map_number => self.map_number - 1,
+            _ => self.map_number,
+        };
         self.now.mistyped = None;
-        apply(&mut self.now, edit);
+        apply(&mut self.now, self.map_number, edit);
+        self.choose_map(map_number);
         if before != self.now && !std::mem::replace(&mut self.is_mid_gesture, true) {
-            self.undo.push_back(before);
+            self.undo.push_back((before, self.map_number));
             self.redo.clear();
-            while self.undo.iter().map(|it| size_of_val(it.level.rules.map.as_slice())).sum::<usize>() > UNDO_BYTES {
+            // The latest gesture can be undone whatever that takes.
+            while self.undo.len() > 1 && self.undo.iter().map(|it| it.0.bytes()).sum::<usize>() > UNDO_BYTES {
                 self.undo.pop_front();
             }
         }
@@ -109,7 +181,8 @@ impl Draft {
     /// Takes the level as its file now holds it, and keeps the undo history.
     pub fn saved_as(&mut self, level: Level) {
         self.end_gesture();
-        self.now = Version { level, mistyped: None };
+        self.now = Version::new(level);
+        self.choose_map(self.map_number);
     }
 
     /// Ends a brush stroke, or the drag of a slider.
@@ -120,13 +193,22 @@ impl Draft {
     /// Takes back the last gesture.
     pub fn undo(&mut self) {
         self.end_gesture();
-        self.redo.extend(self.undo.pop_back().map(|earlier| std::mem::replace(&mut self.now, earlier)));
+        let later = self.undo.pop_back().map(|earlier| self.exchange(earlier));
+        self.redo.extend(later);
     }
 
     /// Makes an undone gesture again.
     pub fn redo(&mut self) {
         self.end_gesture();
-        self.undo.extend(self.redo.pop().map(|later| std::mem::replace(&mut self.now, later)));
+        let earlier = self.redo.pop().map(|later| self.exchange(later));
+        self.undo.extend(earlier);
+    }
+
+    /// Goes to the other side of a gesture, and shows the map that it was made on. Returns the way back.
+    fn exchange(&mut self, (version, map_number): (Version, usize)) -> (Version, usize) {
+        let left = std::mem::replace(&mut self.now, version);
+        self.choose_map(map_number);
+        (left, map_number)
     }
 
     /// Whether there is anything to undo, and to redo.
@@ -136,41 +218,51 @@ impl Draft {
 
     /// Whether it says anything that the other level does not.
     pub fn differs_from(&self, other: &Level) -> bool {
-        let (level, ours, theirs) = (self.level(), &self.level().rules, &other.rules);
+        let level = self.level();
         self.now.mistyped.is_some()
             || !level.has_text_of(other)
             || (&level.name, &level.about, level.settings) != (&other.name, &other.about, other.settings)
-            || (ours.size, ours.step_reward, ours.bump_reward, ours.slip)
-                != (theirs.size, theirs.step_reward, theirs.bump_reward, theirs.slip)
-            || ours.map != theirs.map
-            || ours.tiles.iter().any(|(symbol, tile)| theirs.tiles.get(symbol) != Some(tile))
+            || level.rules != other.rules
     }
 }
 
-fn apply(Version { level, mistyped }: &mut Version, edit: Edit) {
-    let rules = &mut level.rules;
+fn apply(Version { level, mistyped, provisional }: &mut Version, map_number: usize, edit: Edit) {
+    let mut canvas = Canvas { rules: &mut level.rules, map_number, provisional };
+    let rules = &mut *canvas.rules;
     match edit {
-        Edit::Paint(from, to, symbol) => {
-            // A pointer skips cells when it moves fast.
-            let length = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)).max(1);
-            let along =
-                |from: usize, to: usize, step: usize| (from * (length - step) + to * step + length / 2) / length;
-            let line = (0..=length)
-                .map(|step| Cell { row: along(from.row, to.row, step), col: along(from.col, to.col, step) });
-            line.filter_map(|cell| rules.size.place(cell)).for_each(|state| rules.map[state] = symbol);
-        }
-        Edit::Move(from, to) => {
-            if let (Some(from), Some(to)) = (rules.size.place(from), rules.size.place(to)) {
-                rules.map[to] = std::mem::replace(&mut rules.map[from], '.');
-            }
-        }
+        Edit::Paint(from, to, symbol) => canvas.paint(from, to, symbol),
+        Edit::Stroke(from, to, brush) => canvas.stroke(from, to, brush),
+        Edit::Fence(cell, side) => canvas.toggle_fence(cell, side),
+        Edit::Teleport(from, to) => canvas.teleport(from, to),
+        Edit::Move(from, to) => canvas.move_tile(from, to),
         Edit::Resize(Size { height, width }) => {
             let size = Size { height: height.clamp(1, MAX_SIDE), width: width.clamp(1, MAX_SIDE) };
-            let symbol = |state| rules.size.place(size.cell(state)).map_or('.', |old| rules.map[old]);
-            (rules.map, rules.size) = ((0..size.cells()).map(symbol).collect(), size);
+            let old_size = std::mem::replace(&mut rules.size, size);
+            for map in [&mut rules.map].into_iter().chain(rules.changes.iter_mut().map(|change| &mut change.map)) {
+                let symbol = |place| old_size.place(size.cell(place)).map_or('.', |old| map[old]);
+                *map = (0..size.cells()).map(symbol).collect();
+            }
+            // The cells that were dropped may yet come back, and their tiles with them.
+            return;
         }
         Edit::Define(WALL, _) => {}
-        Edit::Define(symbol, tile) => drop(rules.tiles.insert(symbol, tile)),
+        Edit::Define(symbol, tile) => {
+            rules.tiles.insert(symbol, tile);
+            canvas.provisional.remove(&symbol);
+        }
+        Edit::Actions(actions) => rules.actions = actions,
+        Edit::Passenger(passenger) => {
+            let stops = passenger.iter().flat_map(|passenger| passenger.stops.chars());
+            stops.for_each(|stop| canvas.provide(stop, Tile::default()));
+            canvas.rules.passenger = passenger;
+        }
+        Edit::AddChange => {
+            let (step, map) = rules.changes.last().map_or((0, &rules.map), |last| (last.at_step, &last.map));
+            rules.changes.push(MapChange { at_step: step.saturating_add(STEPS_TO_NEW_CHANGE), map: map.clone() });
+        }
+        Edit::RemoveChange(index) if index < rules.changes.len() => drop(rules.changes.remove(index)),
+        Edit::ChangeStep(index, step) if index < rules.changes.len() => rules.changes[index].at_step = step,
+        Edit::RemoveChange(_) | Edit::ChangeStep(..) => {}
         Edit::StepReward(reward) => rules.step_reward = reward,
         Edit::BumpReward(reward) => rules.bump_reward = reward,
         Edit::Slip(slip) => rules.slip = slip,
@@ -181,6 +273,8 @@ fn apply(Version { level, mistyped }: &mut Version, edit: Edit) {
             let (read, error) = format::read_unfinished(&text, &level.default_name);
             *mistyped = error.map(|error| (text, error));
             read.into_iter().for_each(|read| *level = read);
+            return provisional.clear();
         }
     }
+    canvas.drop_unused();
 }

@@ -3,6 +3,7 @@
 mod bare;
 mod brush;
 pub mod builtin;
+mod canvas;
 mod description;
 mod draft;
 mod flaw;
@@ -11,6 +12,7 @@ mod hints;
 mod import;
 mod item;
 mod limits;
+mod patch;
 mod problem;
 mod rewrite;
 mod rules;
@@ -22,7 +24,7 @@ mod tokens;
 mod tree;
 mod validate;
 
-pub use brush::Brush;
+pub use brush::{Brush, Terrain};
 pub use description::Level;
 pub use draft::{Draft, Edit};
 pub use flaw::Flaw;

@@ -5,6 +5,7 @@ mod support;
 mod algorithms;
 mod bare_maps;
 mod breakpoints;
+mod brushes;
 mod commands;
 mod compare;
 mod damaged_runs;
