@@ -11,13 +11,14 @@ use crate::words::{printable, shell_path};
 pub(super) fn list() -> Result<(), Failure> {
     let mut rows = Vec::new();
     for built_in in builtin::ALL {
+        let (name, topic) = (built_in.name.to_owned(), built_in.topic.to_owned());
         // A checkout's own edits are compiled in, and one broken level should not hide the rest.
         let Ok((level, _)) = Source::Embedded(built_in).load() else {
-            rows.push(vec![built_in.name.into(), String::new(), "cannot be read".into()]);
+            rows.push(vec![name, String::new(), topic, "cannot be read".into()]);
             continue;
         };
         let (size, gist) = (level.rules.size, level.about.split_inclusive(". ").next().unwrap_or_default());
-        rows.push(vec![built_in.name.into(), format!("{} × {}", size.height, size.width), gist.into()]);
+        rows.push(vec![name, format!("{} × {}", size.height, size.width), topic, gist.into()]);
     }
     Ok(terminal::print(|out| terminal::table(out, &rows))?)
 }

@@ -26,6 +26,7 @@ mod tables;
 mod textbook;
 mod typing;
 mod world;
+mod worlds;
 
 #[cfg(feature = "gui")]
 mod game;

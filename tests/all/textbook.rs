@@ -101,7 +101,8 @@ fn double_q_learning_shows_less_maximisation_bias() {
 
 #[test]
 fn levels_with_settings_of_our_own_learn_their_lesson_in_nine_seeds_of_ten() {
-    for name in ["four-by-three", "frozen-lake", "frozen-lake-8", "teleports", "corners", "casino", "windy"] {
+    let with_the_sources_settings = ["classic", "cliff", "maze", "blocking-maze", "shortcut-maze"];
+    for name in builtin::ALL.iter().map(|it| it.name).filter(|name| !with_the_sources_settings.contains(name)) {
         let level = built_in(name);
         let (world, best) = (world_of(&level), solved(&level).values.start());
         let learns = |&seed: &u64| {
@@ -116,7 +117,9 @@ fn levels_with_settings_of_our_own_learn_their_lesson_in_nine_seeds_of_ten() {
 
 #[test]
 fn every_built_in_level_learns_an_optimal_policy_when_simply_run() {
-    for level in builtin::ALL[1..].iter().map(|it| built_in(it.name)).chain([level(CLASSIC)]) {
+    // Where the map changes, the lesson is that the agent lags behind it.
+    let levels = builtin::ALL[1..].iter().map(|it| built_in(it.name)).filter(|level| level.rules.changes.is_empty());
+    for level in levels.chain([level(CLASSIC)]) {
         let mut run = Run::new(world_of(&level), level.settings);
         run.train(Until::episodes(level.settings.episodes));
         assert!(solved(&level).is_optimal(run.q().greedy_policy()), "{}", level.name);
