@@ -125,15 +125,18 @@ impl<'a> Terrain<'a> {
     pub fn travel(&self, facts: &FactSet, from: Place, Motion { act, gust }: Motion) -> (Place, bool) {
         let (down, right) = act.offset();
         let (mut vertical, mut horizontal) = ((Direction::Down, down as i64), (Direction::Right, right as i64));
-        let wind = self.kind(facts, from).tile.wind.map(|wind| wind.push());
-        let wind = wind.map(|(way, strength)| (way, i64::from(strength) + gust)).filter(|wind| wind.1 != 0);
+        let tile = &self.kind(facts, from).tile;
+        // A gust that lulls to nothing is still a wind, so a diagonal move goes leg by leg under all three gusts.
+        let wind = tile.wind.map(|wind| wind.push()).filter(|wind| wind.1 > 0 || tile.gusty);
+        let wind = wind.map(|(way, strength)| (way, i64::from(strength) + gust));
         let (push_down, push_right) =
             wind.map_or((0, 0), |(way, strength)| (way.offset().0 as i64 * strength, way.offset().1 as i64 * strength));
         (vertical.1, horizontal.1) = (vertical.1 + push_down, horizontal.1 + push_right);
         if wind.is_none() && down != 0 && right != 0 {
             return self.cut_corner(facts, from, [heading(vertical).0, heading(horizontal).0]);
         }
-        let legs = if push_down != 0 { [horizontal, vertical] } else { [vertical, horizontal] };
+        let blows_vertically = matches!(wind, Some((Direction::Up | Direction::Down, _)));
+        let legs = if blows_vertically { [horizontal, vertical] } else { [vertical, horizontal] };
         legs.into_iter().filter(|leg| leg.1 != 0).fold((from, false), |(at, stopped), leg| {
             let (end, is_short) = self.go(facts, at, heading(leg));
             (end, stopped || is_short)
