@@ -171,8 +171,8 @@ impl Job for AssessRun {
 pub struct GradePolicies {
     pub world: Arc<World>,
     pub gamma: f64,
-    /// Each with the episode that it is from.
-    pub policies: Vec<(u64, Arc<Policy>)>,
+    /// Each with the episode that it is from, and the steps by then.
+    pub policies: Vec<(u64, u64, Arc<Policy>)>,
 }
 
 impl Job for GradePolicies {
@@ -181,9 +181,11 @@ impl Job for GradePolicies {
     const DOING: &'static str = "Grading the greedy policy";
 
     fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
-        let grade =
-            |policy| solve::grade(&self.world, self.gamma, policy, &mut control.limit(Budget::of(GRADING))).ok();
-        Ok(self.policies.iter().map(|(episode, policy)| (*episode, grade(policy))).collect())
+        let grade = |(episode, steps, policy): &(u64, u64, Arc<Policy>)| {
+            let budget = &mut control.limit(Budget::of(GRADING));
+            (*episode, solve::grade(self.world.at_step(*steps), self.gamma, policy, budget).ok())
+        };
+        Ok(self.policies.iter().map(grade).collect())
     }
 }
 

@@ -47,7 +47,7 @@ impl Batch<'_> {
         while let Some(behind) = runs.iter().position(|run| !until.is_reached(run.progress())) {
             let (before, stretch) = (done(runs), until.next_stretch(runs[behind].progress(), &self.settings));
             match &mut runs[behind..] {
-                [first, second] if !until.is_reached(second.progress()) => {
+                [first, second] if !until.is_reached(second.progress()) && self.world.changes().is_empty() => {
                     train_interleaved([first, second], stretch, tally)
                 }
                 rest => _ = rest[0].parts().train(stretch, tally),

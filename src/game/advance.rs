@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::curves::Curves;
 use super::frame::Frame;
 use super::playback::{Pause, Playback, SetPause};
-use super::simulation::state::{Hyperparameters, LatestStep, Statistics};
+use super::simulation::state::{Hyperparameters, LatestStep, Statistics, follow_steps};
 use super::simulation::step::TrainingStep;
 use super::simulation::stretch::{Stretch, train_stretch};
 use super::simulation::timeline::Advanced;
@@ -52,7 +52,12 @@ struct Stride {
 
 /// Takes strides until the run is where it should be, or the frame's time is up.
 fn advance(world: &mut World) -> Result {
-    while let Some(mut stride) = world.run_system_cached(plan_stride)? {
+    loop {
+        // A replay may begin on an earlier map, and the other features need not hear of that.
+        if !world.run_system_cached(is_replaying)? {
+            world.run_system_cached(follow_steps)?;
+        }
+        let Some(mut stride) = world.run_system_cached(plan_stride)? else { return Ok(()) };
         match stride.stretch.take() {
             Some(stretch) => world.run_system_cached_with(train_stretch, stretch)?,
             None => world.run_schedule(TrainingStep),
@@ -60,7 +65,10 @@ fn advance(world: &mut World) -> Result {
         world.trigger(Advanced);
         world.run_system_cached_with(review_stride, stride)?;
     }
-    Ok(())
+}
+
+fn is_replaying(pending_seek: Res<PendingSeek>, statistics: Res<Statistics>) -> bool {
+    pending_seek.is_some_and(|seek| seek.mode == SeekMode::Replay && !seek.target.is_reached(&statistics))
 }
 
 /// Begins a seek at once, so that the next command finds the run where this one has sent it.

@@ -1,14 +1,12 @@
 //! The Compare tab's experiment, run again in the background whenever its design or the settings change.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::background::{Background, JobSlot};
 use super::frame::Frame;
-use super::level::{LevelFile, OpenLevel, Origin, WorldChanged};
-use super::simulation::state::{Environment, Hyperparameters, RunBegan};
+use super::level::{LevelFile, OpenLevel, Origin};
+use super::simulation::state::{Environment, Hyperparameters, RunBegan, WorldChanged};
 use super::tabs::{SwitchTab, Tab};
 use crate::experiment::{Experiment, Sweep};
 use crate::jobs::{Results, RunExperiment};
@@ -91,7 +89,7 @@ impl Design {
                 "That is {curves} curves. The window shows up to {MOST_CURVES}; `qgrid compare` takes more."
             ));
         }
-        Experiment::new(Arc::clone(environment), combinations, self.runs).map_err(|error| error.to_string())
+        Experiment::new(environment.first().clone(), combinations, self.runs).map_err(|error| error.to_string())
     }
 
     /// The `qgrid compare` command that gives the same results, if the rules in play are those of a file.

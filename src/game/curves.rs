@@ -78,7 +78,11 @@ fn begin_curves(
         }
         _ => None,
     };
-    commands.insert_resource(Curves { grades: Grades::new(began.run.world().clone()), old_run, early: Vec::new() });
+    commands.insert_resource(Curves {
+        grades: Grades::new(began.run.first_world().clone()),
+        old_run,
+        early: Vec::new(),
+    });
 }
 
 fn branch(branched: On<Branched>, mut curves: ResMut<Curves>, statistics: Res<Statistics>) {
@@ -94,7 +98,7 @@ fn sample(
     q: Res<QTable>,
     learner: Res<Learner>,
 ) {
-    curves.grades.sample(statistics.episodes(), || learner.policy(&q).into_owned());
+    curves.grades.sample(&statistics, || learner.policy(&q).into_owned());
     if statistics.episodes() >= curves.early.last().map_or(4000, |(episodes, _)| episodes.saturating_mul(16)) {
         curves.early.push((statistics.episodes(), statistics.curve().clone()));
     }

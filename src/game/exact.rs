@@ -6,8 +6,7 @@ use bevy::prelude::*;
 
 use super::background::{Background, JobSlot};
 use super::frame::Frame;
-use super::level::WorldChanged;
-use super::simulation::state::{Environment, Hyperparameters};
+use super::simulation::state::{Environment, Hyperparameters, WorldChanged};
 use crate::jobs::{LevelAnswer, SolveLevel};
 use crate::learn::Settings;
 use crate::solve::Solution;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::background::{Background, JobSlot};
 use crate::jobs::GradePolicies;
 use crate::mdp::Policy;
+use crate::run::Progress;
 use crate::solve::Grade;
 use crate::world::World;
 
@@ -16,6 +17,8 @@ const STATES_IN_JOB: usize = 200_000;
 #[derive(Clone)]
 struct Sample {
     episode: u64,
+    /// The steps by then, which say which map was in force.
+    steps: u64,
     policy: Arc<Policy>,
     grade: Option<Grade>,
 }
@@ -47,7 +50,8 @@ impl Grades {
     }
 
     /// Keeps a copy of the greedy policy, if one is due.
-    pub(super) fn sample(&mut self, episode: u64, policy: impl FnOnce() -> Policy) {
+    pub(super) fn sample(&mut self, progress: &Progress, policy: impl FnOnce() -> Policy) {
+        let (episode, steps) = (progress.episodes(), progress.steps());
         if episode < self.next_episode {
             return;
         }
@@ -56,7 +60,7 @@ impl Grades {
             self.spacing *= 2;
         }
         self.next_episode = episode.saturating_add(self.spacing.saturating_mul(1 + episode / 50));
-        self.samples.push(Sample { episode, policy: Arc::new(policy()), grade: None });
+        self.samples.push(Sample { episode, steps, policy: Arc::new(policy()), grade: None });
     }
 
     /// Forgets what came after an episode, and returns the grades as they were.
@@ -85,7 +89,8 @@ impl Grades {
         self.job.ask((), background, || {
             // A job's samples are spread over the run, so that the whole curve takes shape at once.
             let jobs = (waiting().count() * self.world.states()).div_ceil(STATES_IN_JOB);
-            let policies = waiting().step_by(jobs).map(|sample| (sample.episode, sample.policy.clone())).collect();
+            let policies =
+                waiting().step_by(jobs).map(|sample| (sample.episode, sample.steps, sample.policy.clone())).collect();
             GradePolicies { world: self.world.clone(), gamma, policies }
         });
     }

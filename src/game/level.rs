@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::simulation::state::{Beginning, Environment, Hyperparameters, QTable, RunBegan};
+use super::simulation::state::{Beginning, Environment, Hyperparameters, RunBegan, RunState, WorldChanged};
 use super::simulation::tuning::Tune;
 use crate::learn::{Field, Overrides, Settings};
 use crate::level::{Encoding, Flaw, Level, LevelError, Source};
@@ -37,7 +37,7 @@ pub struct LevelFile {
 #[derive(Resource, Deref)]
 pub struct Flags(Overrides);
 
-/// Whether the Q-table outlives a change of the level.
+/// Whether what was learned outlives a change of the level.
 #[derive(Resource, Default, Deref)]
 pub struct KeepsTable(bool);
 
@@ -68,13 +68,6 @@ pub(super) struct AdoptLevel {
 
 #[derive(Event)]
 pub(super) struct KeepTable(pub bool);
-
-/// The environment is another one.
-#[derive(Event)]
-pub struct WorldChanged {
-    /// Whether a state's number now means another place.
-    pub is_renumbered: bool,
-}
 
 impl Origin {
     /// The level's own file, if it has one.
@@ -112,15 +105,20 @@ impl LevelFile {
 impl OpenLevel {
     /// A level with a run from its first step.
     pub fn fresh(level: Level, origin: Origin, flags: Overrides) -> Result<Self, Flaw> {
-        let run = Arc::new(Run::new(Arc::new(World::new(&level.rules)?), flags.apply(level.settings)));
-        Ok(Self { level, origin, flags, run })
+        Ok(Self::in_world(World::new(&level.rules)?, level, origin, flags))
+    }
+
+    fn in_world(world: World, level: Level, origin: Origin, flags: Overrides) -> Self {
+        let run = Arc::new(Run::new(Arc::new(world), flags.apply(level.settings)));
+        Self { level, origin, flags, run }
     }
 
     /// What was read from `path`, under some flags.
     pub fn of(contents: Contents, path: &Path, flags: Overrides) -> Result<Self, String> {
         match contents {
             Contents::Level(source, level, encoding) => {
-                Self::fresh(level, Origin::Level(source, encoding), flags).map_err(|flaw| flaw.to_string())
+                let world = World::of_level(&level, &source.label()).map_err(|error| error.to_string())?;
+                Ok(Self::in_world(world, level, Origin::Level(source, encoding), flags))
             }
             Contents::SavedRun(level, mut run) => {
                 run.resume_with(&flags)?;
@@ -156,23 +154,24 @@ fn adopt(
     if is_same_world && settings.learns_as(&learned.hyperparameters) {
         return commands.trigger(Tune(settings));
     }
-    let world = if is_same_world { Arc::clone(&learned.environment) } else { adopt.world.clone() };
+    let world = if is_same_world { learned.environment.first().clone() } else { adopt.world.clone() };
     let run = match keeps_table.0 {
-        true => Run::carrying_over(world, settings, &learned.environment, &learned.q),
+        true => Run::carrying_over(world, settings, &learned.run.to_run(**learned.hyperparameters)),
         false => Run::new(world, settings),
     };
     commands.trigger(RunBegan { run: Arc::new(run), cause: Beginning::LevelEdited });
     if !is_same_world {
-        commands.trigger(WorldChanged { is_renumbered: old.rules.size != new.rules.size });
+        let has_facts = learned.environment.grid().has_facts() || adopt.world.grid().has_facts();
+        commands.trigger(WorldChanged { is_renumbered: has_facts || old.rules.size != new.rules.size });
     }
 }
 
 /// What a new version of the level may carry over from the run.
 #[derive(bevy::ecs::system::SystemParam)]
-struct Learned<'w> {
+struct Learned<'w, 's> {
     environment: Res<'w, Environment>,
     hyperparameters: Res<'w, Hyperparameters>,
-    q: Res<'w, QTable>,
+    run: RunState<'w, 's>,
 }
 
 fn keep_table(keep: On<KeepTable>, mut keeps_table: ResMut<KeepsTable>) {

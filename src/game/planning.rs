@@ -5,9 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::frame::Frame;
-use super::level::WorldChanged;
 use super::playback::{Pause, Playback, PlaybackCommand, SetPause};
-use super::simulation::state::{Environment, Hyperparameters};
+use super::simulation::state::{Environment, Hyperparameters, WorldChanged};
 use super::speed::{Speed, StepTimer};
 use super::tabs::Tab;
 use crate::platform::{FrameBudget, Instant};

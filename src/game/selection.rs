@@ -4,8 +4,7 @@ use bevy::prelude::*;
 
 use super::background::{Background, JobSlot};
 use super::frame::Frame;
-use super::level::WorldChanged;
-use super::simulation::state::{Environment, QTable, RunBegan, Statistics};
+use super::simulation::state::{Environment, QTable, RunBegan, Statistics, WorldChanged};
 use super::simulation::timeline::{Branched, Timeline};
 use crate::jobs::ReplayState;
 use crate::mdp::{PerAction, State};

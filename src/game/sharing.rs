@@ -80,7 +80,7 @@ impl OnScreen<'_> {
     fn add_run(&self, link: &mut Link) -> std::io::Result<()> {
         let (history, now) = (self.timeline.history(), self.statistics.moment());
         let origin = history.origin();
-        if *origin != Run::new(origin.world().clone(), *origin.settings()) {
+        if *origin != Run::new(origin.first_world().clone(), *origin.settings()) {
             saved::write(&self.level, origin, link.saved_run.insert(Vec::new()))?;
         }
         let with_episodes = |settings: &Settings| Settings { episodes: self.hyperparameters.episodes, ..*settings };

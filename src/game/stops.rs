@@ -4,8 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::exact::ExactAnswer;
-use super::level::WorldChanged;
-use super::simulation::state::{Environment, Hyperparameters, LatestStep, QTable, RunBegan, Statistics};
+use super::simulation::state::{Environment, Hyperparameters, LatestStep, QTable, RunBegan, Statistics, WorldChanged};
 use super::simulation::stretch::ActiveWatch;
 use super::simulation::timeline::{Branched, Rewind};
 use crate::learn::Settings;

@@ -138,7 +138,7 @@ impl Field {
         GAMMA = gamma, "γ", Kind::SHARE, always, Shown::Always,
             "The discount: what a reward is worth when it comes one step later";
         EPSILON = epsilon, "ε", Kind::SHARE, |it| !is_softmax(it), Shown::Decaying(|now| now.explorer.epsilon()),
-            "The chance of exploring: taking any of the four actions at random";
+            "The chance of exploring: taking any action at random";
         INITIAL_Q = initial_q, "Initial Q", Kind::AMOUNT, always, Shown::IfChanged,
             "The value that every action starts with; a high one drives exploring";
         LAMBDA = lambda, "λ", Kind::SHARE, |it| it.algorithm.about().updates == Updates::Traces, Shown::Always,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{About, Choice, Context, Estimand, Internals, Log, QTable, Rates, Settings, Step};
+use super::{About, Choice, Context, Counterparts, Estimand, Internals, Log, QTable, Rates, Settings, Step};
 use crate::mdp::{PerAction, Policy, State};
 use crate::random::Generator;
 
@@ -66,6 +66,9 @@ pub trait Learner: Sized {
     fn internals(&self) -> Internals<'_> {
         Internals::default()
     }
+
+    /// Takes over what a learner of another world knows beside its Q-table. It is called just after [`Learner::new`].
+    fn carry_over(&mut self, _old: &Self, _counterparts: &Counterparts) {}
 
     /// Calls `visitor` with the concrete learner, so that a loop is compiled for that algorithm alone.
     #[doc(hidden)]

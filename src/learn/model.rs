@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::loaded::{Loaded, MOST_COUNTED};
-use super::{Basis, Cause, Context, Log, Next, Step, Update};
+use super::{Basis, Cause, Context, Counterparts, Log, Next, Step, Update};
 use crate::mdp::{Action, PerPair, Shape, State};
 
 /// One (R, S′) that followed a pair, and how often.
@@ -66,6 +66,31 @@ impl Model {
             outcomes.push(Seen { reward: step.reward, next, count: 1 });
         }
         (number, is_new)
+    }
+
+    /// The number of a pair, if it was tried.
+    pub fn number(&self, pair: (State, Action)) -> Option<usize> {
+        (self.numbers[pair] as usize).checked_sub(1)
+    }
+
+    /// The states that a pair was seen to lead to.
+    pub fn successors(&self, number: usize) -> impl Iterator<Item = State> {
+        self.pairs[number].outcomes.iter().filter_map(|seen| Some(seen.next? as State))
+    }
+
+    /// Takes over the model of another world, as far as its states and actions are in this one.
+    pub fn carry_over(&mut self, old: &Self, counterparts: &Counterparts) {
+        let outcome = |seen: &Seen| match seen.next {
+            Some(next) => Some(Seen { next: Some(counterparts.states[next as usize]? as u32), ..*seen }),
+            None => Some(seen.clone()),
+        };
+        for pair in &old.pairs {
+            let outcomes: Vec<Seen> = pair.outcomes.iter().filter_map(outcome).collect();
+            if let Some((state, action)) = counterparts.pair(pair.state, pair.action).filter(|_| !outcomes.is_empty()) {
+                self.pairs.push(Pair { state, action, outcomes });
+                self.numbers[(state, action)] = self.pairs.len() as u32;
+            }
+        }
     }
 
     /// The expected update of a pair (Sutton & Barto, section 8.5): the Q-learning target, averaged over its outcomes.

@@ -76,10 +76,15 @@ impl Queue {
         }
     }
 
-    /// Queued pairs, each with its priority as a share of the highest.
+    /// Queued pairs, each with its priority.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, f64)> {
+        let current = self.heap.iter().filter(|&&(priority, pair)| self.priorities[pair as usize] == priority);
+        current.map(|&(priority, pair)| (pair as usize, f64::from_bits(priority)))
+    }
+
+    /// The same, with each priority as a share of the highest.
     pub fn shares(&self) -> impl Iterator<Item = (usize, f64)> {
         let highest = self.heap.peek().map_or(1.0, |top| f64::from_bits(top.0));
-        let current = self.heap.iter().filter(|&&(priority, pair)| self.priorities[pair as usize] == priority);
-        current.map(move |&(priority, pair)| (pair as usize, f64::from_bits(priority) / highest))
+        self.entries().map(move |(pair, priority)| (pair, priority / highest))
     }
 }

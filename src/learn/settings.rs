@@ -79,15 +79,15 @@ pub struct Rates {
 }
 
 impl Settings {
-    /// The step at which an episode is cut, in a world of so many states.
+    /// The step at which an episode is cut, in a world of so many [places](crate::world::World::places).
     #[inline(always)]
-    pub fn step_limit(&self, states: usize) -> u64 {
-        self.max_steps.unwrap_or((100 * states as u64).max(10_000))
+    pub fn step_limit(&self, places: usize) -> u64 {
+        self.max_steps.unwrap_or((100 * places as u64).max(10_000))
     }
 
     /// The same settings, with the step limit written out.
-    pub fn resolved(&self, states: usize) -> Self {
-        Self { max_steps: Some(self.step_limit(states)), ..*self }
+    pub fn resolved(&self, places: usize) -> Self {
+        Self { max_steps: Some(self.step_limit(places)), ..*self }
     }
 
     /// The rates after so many finished episodes.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::Counterparts;
 use super::argmax::{argmax, max, set_and_argmax};
 use super::loaded::{Loaded, total};
 use crate::mdp::{Action, ActionSet, PerPair, Policy, Shape, State};
@@ -109,11 +110,16 @@ impl QTable {
         self.values.entries().iter().all(|value| value.is_finite())
     }
 
-    /// Copies one state's values and counts from another table.
-    pub(crate) fn copy_state(&mut self, state: State, other: &Self, other_state: State) {
-        self.values.row_mut(state).copy_from_slice(other.values(other_state));
-        self.tries.row_mut(state).copy_from_slice(other.tries(other_state));
-        self.greedy.set(state, other.best(other_state));
+    /// Takes over the values and counts of another world's table.
+    pub(crate) fn carry_over(&mut self, old: &Self, counterparts: &Counterparts) {
+        for state in 0..old.states() {
+            for action in ActionSet::all(old.actions()).iter() {
+                if let Some(pair) = counterparts.pair(state, action) {
+                    self.set(pair.0, pair.1, old.get(state, action));
+                    self.tries[pair] = old.tries[(state, action)];
+                }
+            }
+        }
     }
 }
 

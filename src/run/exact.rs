@@ -23,12 +23,12 @@ impl<L: Learner> Run<L> {
 
     /// How good the policy that it has learned is.
     pub fn grade(&self, budget: &mut Budget) -> Result<Grade, Exhausted> {
-        solve::grade(&self.world, self.settings.gamma, &self.policy(), budget)
+        solve::grade(self.world(), self.settings.gamma, &self.policy(), budget)
     }
 
     /// The exact values that its estimates should approach.
     pub fn reference_values(&self, budget: &mut Budget) -> Result<Values, Exhausted> {
-        self.learner.reference(&self.q, &self.settings).values(&self.world, self.settings.gamma, budget)
+        self.learner.reference(&self.q, &self.settings).values(self.world(), self.settings.gamma, budget)
     }
 }
 

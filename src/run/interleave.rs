@@ -7,7 +7,7 @@ use super::{Observer, Run, Until};
 use crate::learn::Learner;
 use crate::world::World;
 
-/// Trains two runs that differ only in their seeds, until one of them reaches `until`.
+/// Trains two runs that differ only in their seeds, until one of them reaches `until`. Their world must not change.
 pub(crate) fn train_interleaved<L: Learner>([a, b]: [&mut Run<L>; 2], until: Until, observer: &mut impl Observer) {
     let schedule = Schedule::new(&a.world, &a.settings, until);
     let locals = [

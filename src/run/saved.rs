@@ -195,6 +195,7 @@ fn check(Run { world, settings, q, learner, rng, at, progress }: &Run) -> Result
         return Err(damaged(format!("its `{}` is not {}", field.name, field.kind.wanted())));
     }
     let shape = world.shape();
+    progress.is_sound(shape).then_some(()).ok_or(damaged("its statistics do not add up"))?;
     let may_diverge = learner.about().updates == Updates::Traces;
     // All zeros are the one state that the generator never leaves.
     let mut advanced = rng.clone();
@@ -202,11 +203,13 @@ fn check(Run { world, settings, q, learner, rng, at, progress }: &Run) -> Result
     let checks = [
         (q.is_sound(shape), "its Q-table does not fit its map, or has impossible counts"),
         (may_diverge || q.is_finite(), "its Q-table has a value that is not a finite number"),
-        (*at < shape.states && world.is_live(*at), "its agent is where no step can be taken from"),
+        (
+            *at < shape.states && world.at_step(progress.steps()).is_live(*at),
+            "its agent is where no step can be taken from",
+        ),
         (learner.algorithm() == settings.algorithm, "its learner is not of the algorithm that its settings name"),
         (learner.is_sound(shape), "its learner's state is impossible on its map"),
         (advanced != *rng, "its random generator is all zeros"),
-        (progress.is_sound(shape), "its statistics do not add up"),
     ];
     checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, fault)| Err(damaged(fault)))
 }

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
 use super::Progress;
-use crate::learn::{AnyLearner, Field, Learner, Overrides, QTable, Settings};
+use crate::learn::{AnyLearner, Counterparts, Field, Learner, Overrides, QTable, Settings};
 use crate::mdp::State;
 use crate::random::Generator;
 use crate::world::World;
@@ -14,6 +14,7 @@ use crate::world::World;
 /// All the state of a run. Two equal runs take the same steps from here on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run<L = AnyLearner> {
+    /// The one that it began in.
     pub(crate) world: Arc<World>,
     pub(crate) settings: Settings,
     pub(crate) q: QTable,
@@ -30,16 +31,22 @@ impl Run {
         Self::with_learner(world, settings)
     }
 
-    /// A run that starts from the values learned in another world, state by state, except those that have diverged.
-    pub fn carrying_over(world: Arc<World>, settings: Settings, old_world: &World, old_q: &QTable) -> Self {
+    /// A run that starts from all that another has learned, in another world: its values, except those that have
+    /// diverged, and with the same algorithm, its model too.
+    pub fn carrying_over(world: Arc<World>, settings: Settings, old: &Self) -> Self {
+        let (from, to) = (old.world.layout(), world.layout());
+        let is_sound = |&state: &State| old.q.values(state).iter().all(|value| value.abs() < 1e100);
+        let state = |state: State| from.counterpart(Some(state).filter(is_sound)?, to);
+        let action = |old| world.all_actions().iter().find(|&new| to.action_name(new) == from.action_name(old));
+        let counterparts = Counterparts {
+            states: (0..old.world.states()).map(state).collect(),
+            actions: old.world.all_actions().iter().map(action).collect(),
+        };
         let mut q = QTable::new(world.shape(), settings.initial_q);
-        let is_sound = |&old_state: &State| old_q.values(old_state).iter().all(|value| value.abs() < 1e100);
-        for state in world.live_states().filter(|_| world.actions() == old_world.actions()) {
-            if let Some(old_state) = world.layout().counterpart(state, old_world.layout()).filter(is_sound) {
-                q.copy_state(state, old_q, old_state);
-            }
-        }
-        Self::with_table(world, settings, q)
+        q.carry_over(&old.q, &counterparts);
+        let mut run = Self::with_table(world, settings, q);
+        run.learner.carry_over(&old.learner, &counterparts);
+        run
     }
 
     /// Puts flags in force on a saved run. Their `episodes` asks for that many more.
@@ -111,6 +118,7 @@ impl<L: Learner> Run<L> {
 /// The state of a run, borrowed from wherever it is kept: a [`Run`], or the window's entities and resources.
 #[allow(missing_docs)]
 pub struct Parts<'a, L = AnyLearner> {
+    /// The one that the run began in.
     pub world: &'a Arc<World>,
     pub settings: &'a mut Settings,
     pub q: &'a mut QTable,

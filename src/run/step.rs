@@ -86,6 +86,21 @@ pub fn reset(ending: Ending, world: &World, at: &mut State, progress: &mut Progr
     episode
 }
 
+/// After the step with which another world comes into force: the agent is put on a start if it cannot stay where it
+/// is, or if its episode has no step yet. Returns the state that it had to leave in the middle of an episode.
+pub fn enter_world(new: &World, at: &mut State, progress: &Progress, rng: &mut Generator) -> Option<State> {
+    if progress.episode_steps() == 0 {
+        *at = new.start(rng);
+        return None;
+    }
+    new.displace(*at, rng).map(|start| std::mem::replace(at, start))
+}
+
+/// The learner's next step will not follow from its last, so it treats the steps so far as an episode that was cut.
+pub fn learn_from_displacement(left: State, learner: &mut impl Learner, cx: &mut Context<impl Log>) {
+    learn_from_episode(Ending::Cut, left, learner, cx);
+}
+
 /// The world's side of a run: where the agent is, and how far its episode has come.
 pub(super) struct EpisodeState<'a> {
     pub world: &'a World,

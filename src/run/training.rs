@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use super::step::{EpisodeState, close_episode, whole_step};
+use super::step::{EpisodeState, close_episode, enter_world, learn_from_displacement, whole_step};
 use super::{Ending, Journal, Observer, Parts, Progress, Run};
 use crate::learn::{Context, Learner, QTable, Rates, Settings, Visitor};
 use crate::mdp::{Action, State};
@@ -59,19 +59,42 @@ impl<L: Learner> Run<L> {
 impl<L: Learner> Parts<'_, L> {
     /// Trains. Returns whether the observer stopped it.
     pub fn train(&mut self, until: Until, observer: &mut impl Observer) -> bool {
-        let Self { world, settings, q, learner, rng, at, progress } = self;
-        let (schedule, written) = (Schedule::new(world, settings, until), QAndProgress { q, progress });
-        !until.is_reached(written.progress)
-            && learner.specialise(TrainArguments { world, schedule, written, rng, at, observer })
+        let mut stopped = false;
+        while !stopped && !until.is_reached(self.progress) {
+            let Self { world, settings, q, learner, rng, at, progress } = self;
+            let steps = until.steps.min(world.next_change(progress.steps()).unwrap_or(u64::MAX));
+            let world = world.at_step(progress.steps());
+            let (schedule, written) =
+                (Schedule::new(world, settings, Until { steps, ..until }), QAndProgress { q, progress });
+            stopped = learner.specialise(TrainArguments { world, schedule, written, rng, at, observer });
+            self.change_world(observer);
+        }
+        stopped
+    }
+
+    /// To be called after a step, in case another world comes into force with it.
+    fn change_world(&mut self, observer: &mut impl Observer) {
+        let new = self.world.change_at(self.progress.steps());
+        if let Some(left) = new.and_then(|new| enter_world(new, self.at, self.progress, self.rng)) {
+            let rates = self.settings.rates(self.progress.episodes());
+            learn_from_displacement(
+                left,
+                self.learner,
+                &mut Context { q: self.q, rates: &rates, rng: self.rng, log: observer },
+            );
+        }
     }
 
     /// Takes one step: the given action, or else the agent's own. Returns whether the observer asked to stop.
     pub fn step(&mut self, yours: Option<Action>, observer: &mut impl Observer) -> bool {
         assert!(yours.is_none_or(|action| action.index() < self.world.actions()), "the world has no such action");
         let rates = self.settings.rates(self.progress.episodes());
-        let mut env = EpisodeState::new(self.world, self.settings, self.at, self.progress);
+        let mut env =
+            EpisodeState::new(self.world.at_step(self.progress.steps()), self.settings, self.at, self.progress);
         let mut cx = Context { q: self.q, rates: &rates, rng: self.rng, log: observer };
-        whole_step(yours, &mut env, self.learner, &mut cx).1
+        let (_, stopped) = whole_step(yours, &mut env, self.learner, &mut cx);
+        self.change_world(observer);
+        stopped
     }
 
     /// Cuts the episode short and begins the next. If the episode has no step yet, it only counts the restart.
@@ -80,7 +103,8 @@ impl<L: Learner> Parts<'_, L> {
         observer.begin();
         if self.progress.episode_steps() > 0 {
             let rates = self.settings.rates(self.progress.episodes());
-            let mut env = EpisodeState::new(self.world, self.settings, self.at, self.progress);
+            let mut env =
+                EpisodeState::new(self.world.at_step(self.progress.steps()), self.settings, self.at, self.progress);
             let mut cx = Context { q: self.q, rates: &rates, rng: self.rng, log: observer };
             close_episode(Ending::Cut, &mut env, self.learner, &mut cx);
         }

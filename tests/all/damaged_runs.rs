@@ -120,7 +120,7 @@ fn a_long_run_with_restarts_opens_and_so_does_one_that_diverged() {
     let diverged = opened_after(Algorithm::SarsaLambda, |it| it["q"][0][0][0] = json!("NaN"));
     let diverged = diverged.unwrap();
     assert!(diverged.q().values(0)[0].is_nan());
-    let carried_over = Run::carrying_over(run.world().clone(), *run.settings(), diverged.world(), diverged.q());
+    let carried_over = Run::carrying_over(run.world().clone(), *run.settings(), &diverged);
     assert!(open(&folder, &body_of(CHANCY, &carried_over)).unwrap() == carried_over);
 }
 

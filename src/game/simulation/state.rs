@@ -31,11 +31,31 @@ pub struct StepInProgress {
     pub(super) transition: Option<Move>,
     pub(super) learned: Option<Learned>,
     pub(super) ending: Option<Ending>,
+    /// The state that a change of map has taken the agent out of.
+    pub(super) displaced_from: Option<State>,
 }
 
 /// The world that the agent acts in.
 #[derive(Resource, Deref)]
-pub struct Environment(pub(super) Arc<crate::world::World>);
+pub struct Environment {
+    #[deref]
+    pub(super) in_force: Arc<crate::world::World>,
+    first: Arc<crate::world::World>,
+}
+
+impl Environment {
+    /// The world that a run begins in, which knows of the changes that follow.
+    pub fn first(&self) -> &Arc<crate::world::World> {
+        &self.first
+    }
+}
+
+/// The environment is another one.
+#[derive(Event)]
+pub struct WorldChanged {
+    /// Whether a state's number now means another state.
+    pub is_renumbered: bool,
+}
 
 #[derive(Resource, Deref)]
 pub struct QTable(pub(super) learn::QTable);
@@ -82,21 +102,45 @@ pub enum Beginning {
 impl RunBegan {
     /// A run from its first step, in the same world.
     pub(in crate::game) fn reset(environment: &Environment, settings: Settings) -> Self {
-        Self { run: Arc::new(Run::new(environment.0.clone(), settings)), cause: Beginning::Reset }
+        Self { run: Arc::new(Run::new(environment.first.clone(), settings)), cause: Beginning::Reset }
     }
 }
 
 // The resources are replaced by commands, so that the event's other observers still see the old run.
-fn install_run(began: On<RunBegan>, agent: Single<Entity, With<Agent>>, mut commands: Commands) {
+fn install_run(
+    began: On<RunBegan>,
+    agent: Single<Entity, With<Agent>>,
+    before: Option<Res<Environment>>,
+    mut commands: Commands,
+) {
     let Run { world, settings, q, learner, rng, at, progress } = Run::clone(&began.run);
     commands.entity(*agent).insert(Position(at));
-    commands.insert_resource(Environment(world));
+    commands.insert_resource(Environment { in_force: began.run.world().clone(), first: world });
     commands.insert_resource(Hyperparameters(settings));
     commands.insert_resource(QTable(q));
     commands.insert_resource(Learner(learner));
     commands.insert_resource(Rng(rng));
     commands.insert_resource(Statistics(progress));
     commands.insert_resource(LatestStep::default());
+    let is_back_on_another_map = |before: Res<Environment>| {
+        Arc::ptr_eq(&before.first, began.run.first_world()) && !Arc::ptr_eq(&before.in_force, began.run.world())
+    };
+    if before.is_some_and(is_back_on_another_map) {
+        commands.trigger(WorldChanged { is_renumbered: false });
+    }
+}
+
+/// Puts the world in force that belongs to the run's count of steps.
+pub(in crate::game) fn follow_steps(
+    mut environment: ResMut<Environment>,
+    statistics: Res<Statistics>,
+    mut commands: Commands,
+) {
+    let due = environment.first.at_step(statistics.steps());
+    if !Arc::ptr_eq(due, &environment.in_force) {
+        environment.in_force = due.clone();
+        commands.trigger(WorldChanged { is_renumbered: false });
+    }
 }
 
 /// What the agent has learned and where it is, to be copied.
@@ -113,7 +157,7 @@ pub struct RunState<'w, 's> {
 impl RunState<'_, '_> {
     pub fn to_run(&self, settings: Settings) -> Run {
         Run {
-            world: self.environment.0.clone(),
+            world: self.environment.first.clone(),
             settings,
             q: self.q.0.clone(),
             learner: self.learner.0.clone(),
@@ -139,7 +183,7 @@ pub struct RunMut<'w, 's> {
 impl RunMut<'_, '_> {
     pub(super) fn parts(&mut self) -> Parts<'_> {
         Parts {
-            world: &self.environment.0,
+            world: &self.environment.first,
             settings: &mut self.hyperparameters.0,
             q: &mut self.q.0,
             learner: &mut self.learner.0,

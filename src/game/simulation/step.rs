@@ -13,9 +13,10 @@ use crate::run::{Ending, Intervention, Journal, Observer, step};
 
 pub(super) fn plugin(app: &mut App) {
     let one_step = (choose_action, move_agent, update_q, count_step).chain().run_if(not(is_restart));
+    let change_of_map = (enter_new_map, learn_from_displacement).chain().run_if(not(is_restart));
     app.add_systems(
         TrainingStep,
-        (begin_step, one_step, learn_from_episode, reset_agent, timeline::record_step).chain(),
+        (begin_step, one_step, learn_from_episode, reset_agent, change_of_map, timeline::record_step).chain(),
     );
     // Tiny systems in a row gain nothing from threads.
     app.edit_schedule(TrainingStep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
@@ -122,6 +123,30 @@ fn reset_agent(
     if step.is_restart {
         statistics.0.count_restart();
     }
+}
+
+/// If the map changes with this step, the agent may have to leave the cell that it is on.
+fn enter_new_map(
+    agent: Single<(&mut Position, &mut StepInProgress), With<Agent>>,
+    environment: Res<Environment>,
+    statistics: Res<Statistics>,
+    mut rng: ResMut<Rng>,
+) {
+    let (mut position, mut step) = agent.into_inner();
+    let new = environment.first().change_at(statistics.steps());
+    step.displaced_from = new.and_then(|new| step::enter_world(new, &mut position.0, &statistics, &mut rng.0));
+}
+
+fn learn_from_displacement(
+    step: Single<&StepInProgress>,
+    mut q: ResMut<QTable>,
+    mut learner: ResMut<Learner>,
+    statistics: Res<Statistics>,
+    mut learning: Learning,
+) {
+    let Some(left) = step.displaced_from else { return };
+    let rates = learning.hyperparameters.rates(statistics.episodes());
+    step::learn_from_displacement(left, &mut learner.0, &mut learning.context(&mut q, &rates));
 }
 
 fn is_restart(step: Single<&StepInProgress>) -> bool {

@@ -34,8 +34,10 @@ pub(in crate::game) fn train_stretch(
     mut latest: ResMut<LatestStep>,
 ) {
     let parts = &mut run.parts();
-    let most =
-        Target { moment: parts.progress.moment() + 1 + UPDATES / parts.settings.effort(), episodes: last_episode };
+    // The watch holds the run against one map's answer, so a stretch ends where the map changes.
+    let to_change = parts.world.next_change(parts.progress.steps()).map(|at_step| at_step - parts.progress.steps());
+    let steps = (1 + UPDATES / parts.settings.effort()).min(to_change.unwrap_or(u64::MAX));
+    let most = Target { moment: parts.progress.moment() + steps, episodes: last_episode };
     // Keeping a record is slower, so only the last part of the way has one.
     let almost = Target { moment: target.moment - 1, episodes: target.episodes - 1 };
     let is_recorded = watch.0.is_none() && almost.is_reached(parts.progress);

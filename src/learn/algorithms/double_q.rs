@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::learn::loaded::Loaded;
 use crate::learn::{
-    About, Cause, Context, Estimand, Internals, Learner, Log, Next, QTable, Settings, Step, Update, Updates,
+    About, Cause, Context, Counterparts, Estimand, Internals, Learner, Log, Next, QTable, Settings, Step, Update,
+    Updates,
 };
 use crate::mdp::Shape;
 use crate::random::{Chance, Draw};
@@ -43,6 +44,10 @@ impl Learner for DoubleQ {
         cx.q.set(state, action, (update.new + q2.get(state, action)) / 2.0);
         self.tables[coin].set(state, action, update.new);
         cx.log.note(&Update { cause: Cause::Table(coin), ..update }, cx.q);
+    }
+
+    fn carry_over(&mut self, old: &Self, counterparts: &Counterparts) {
+        self.tables.iter_mut().zip(&old.tables).for_each(|(table, old)| table.carry_over(old, counterparts));
     }
 
     fn internals(&self) -> Internals<'_> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::q_learning::{self, QLearning};
 use crate::learn::loaded::Loaded;
 use crate::learn::model::Model;
-use crate::learn::{About, Context, Internals, Learner, Log, QTable, Settings, Step, Updates};
+use crate::learn::{About, Context, Counterparts, Internals, Learner, Log, QTable, Settings, Step, Updates};
 use crate::mdp::Shape;
 use crate::words::counted;
 
@@ -36,6 +36,10 @@ impl Learner for DynaQ {
             let tried_pair = cx.rng.random_range(0..self.model.pairs());
             cx.apply(&self.model.planning_update(tried_pair, cx));
         }
+    }
+
+    fn carry_over(&mut self, old: &Self, counterparts: &Counterparts) {
+        self.model.carry_over(&old.model, counterparts);
     }
 
     fn internals(&self) -> Internals<'_> {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::loaded::Loaded;
 use super::{
-    About, Algorithm, Choice, Context, Internals, Learner, Log, QTable, Rates, Reference, Settings, Step, Visitor,
+    About, Algorithm, Choice, Context, Counterparts, Internals, Learner, Log, QTable, Rates, Reference, Settings, Step,
+    Visitor,
 };
 use crate::mdp::{PerAction, Policy, Shape, State};
 use crate::random::Generator;
@@ -88,6 +89,13 @@ macro_rules! algorithms {
             fn internals(&self) -> Internals<'_> {
                 match self { $(Self::$name(learner) => learner.internals()),* }
             }
+            fn carry_over(&mut self, old: &Self, counterparts: &Counterparts) {
+                match (self, old) {
+                    $((Self::$name(learner), Self::$name(old)) => learner.carry_over(old, counterparts),)*
+                    _ => {}
+                }
+            }
+
             fn specialise<V: Visitor>(&mut self, visitor: V) -> V::Output {
                 match self { $(Self::$name(learner) => visitor.visit(learner)),* }
             }

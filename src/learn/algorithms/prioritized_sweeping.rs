@@ -4,7 +4,7 @@ use super::q_learning;
 use crate::learn::loaded::Loaded;
 use crate::learn::model::Model;
 use crate::learn::queue::Queue;
-use crate::learn::{About, Context, Internals, Learner, Log, Mark, QTable, Settings, Step, Updates};
+use crate::learn::{About, Context, Counterparts, Internals, Learner, Log, Mark, QTable, Settings, Step, Updates};
 use crate::mdp::Shape;
 use crate::words::counted;
 
@@ -57,6 +57,18 @@ impl Learner for PrioritizedSweeping {
             for &predecessor in &self.predecessors[update.state] {
                 queue_by_error(&mut self.queue, &self.model, predecessor as usize, cx);
             }
+        }
+    }
+
+    fn carry_over(&mut self, old: &Self, counterparts: &Counterparts) {
+        self.model.carry_over(&old.model, counterparts);
+        for pair in 0..self.model.pairs() {
+            self.model.successors(pair).for_each(|next| self.predecessors[next].push(pair as u32));
+        }
+        for (pair, priority) in old.queue.entries() {
+            let (state, action) = old.model.pair(pair);
+            let pair = counterparts.pair(state, action).and_then(|pair| self.model.number(pair));
+            pair.into_iter().for_each(|pair| self.queue.raise(pair, priority));
         }
     }
 

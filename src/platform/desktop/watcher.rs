@@ -46,9 +46,9 @@ fn watch(source: &Source, known: &Level, slot: &Weak<Mutex<Option<Change>>>, wak
         std::thread::sleep(SETTLING);
         if source.read() == seen {
             let loaded = taken.insert(seen).clone().and_then(|bytes| source.level_in(&bytes));
-            let change = loaded.map(|(level, encoding)| {
-                let world = World::new(&level.rules).expect("a level that loads has passed the same check");
-                (level, encoding, Arc::new(world))
+            let change = loaded.and_then(|(level, encoding)| {
+                let world = World::of_level(&level, &source.label())?;
+                Ok((level, encoding, Arc::new(world)))
             });
             if let Ok(mut slot) = slot.lock() {
                 *slot = Some(change);

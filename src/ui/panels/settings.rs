@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.separator();
     let mut keeps_table = scene.keeps_table;
     let switch = ui.checkbox(&mut keeps_table, "Keep the Q-table when the level is edited");
-    if switch.on_hover_text("Move a wall, and watch the agent adapt.").changed() {
+    if switch.on_hover_text("Move a wall, and watch the agent adapt. A planner keeps its model too.").changed() {
         cx.send(Command::KeepTable(keeps_table));
     }
 }
