@@ -41,6 +41,8 @@ pub struct Link {
     pub tab: Tab,
     pub panel: Panel,
     pub view: View,
+    /// The set of facts on the board, unless it follows the agent.
+    pub facts: Option<usize>,
     pub shows_greedy_curve: bool,
     pub selected: Option<usize>,
     pub explained: usize,

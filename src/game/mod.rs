@@ -13,6 +13,7 @@ pub mod demo;
 pub mod documents;
 pub mod editor;
 pub mod exact;
+pub mod facts;
 pub mod frame;
 pub mod grades;
 pub mod level;

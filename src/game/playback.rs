@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::simulation::state::{Beginning, Hyperparameters, RunBegan, Statistics};
 use super::simulation::tuning::EpisodesChanged;
 use super::tabs::Tab;
-use crate::grid::Direction;
+use crate::grid::Act;
 use crate::run::{Fired, Progress, Target};
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,8 +29,8 @@ pub enum PlaybackCommand {
     EndOfEpisode,
     NextEpisode,
     Reset,
-    /// Take the action that points this way yourself.
-    Act(Direction),
+    /// Take this action yourself, if the level has it.
+    Act(Act),
     GoTo(Target),
 }
 

@@ -62,6 +62,7 @@ impl OnScreen<'_> {
             tab,
             panel: **self.panel,
             view: viewing.view,
+            facts: viewing.facts,
             shows_greedy_curve: viewing.shows_greedy_curve,
             selected: self.selection.state,
             measure: viewing.measure,
@@ -161,7 +162,8 @@ fn way_there(link: Link) -> impl Iterator<Item = Command> {
         ViewCommand::Measure(link.measure),
         ViewCommand::Explain(link.explained),
     ];
-    [Command::Switch(link.tab), Command::ShowPanel(link.panel), Command::Select(link.selected)]
+    let facts = Command::View(ViewCommand::Facts(link.facts));
+    [Command::Switch(link.tab), Command::ShowPanel(link.panel), facts, Command::Select(link.selected)]
         .into_iter()
         .chain(link.method.map(Command::PlanBy))
         .chain(link.design.map(Command::Design))

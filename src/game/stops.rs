@@ -4,9 +4,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::exact::ExactAnswer;
-use super::simulation::state::{Environment, Hyperparameters, LatestStep, QTable, RunBegan, Statistics, WorldChanged};
+use super::simulation::state::{Hyperparameters, LatestStep, QTable, RunBegan, Statistics, WorldChanged};
 use super::simulation::stretch::ActiveWatch;
-use super::simulation::timeline::{Branched, Rewind};
+use super::simulation::timeline::{Branched, Rewind, Timeline};
 use crate::learn::Settings;
 use crate::run::{Breakpoints, Fired, Progress, Watch};
 use crate::words::count;
@@ -35,7 +35,17 @@ pub struct Stops {
 pub(super) struct SetStops(pub Breakpoints);
 
 impl Stops {
-    fn new(breakpoints: Breakpoints, world: &World) -> Self {
+    /// A stop can fire if it can under any of the level's maps.
+    fn new(breakpoints: Breakpoints, first: &World) -> Self {
+        let later = first.changes().iter().map(|(_, world)| Self::under_map(breakpoints, world));
+        later.fold(Self::under_map(breakpoints, first), |a, b| Self {
+            has_reward: a.has_reward || b.has_reward,
+            can_enter: a.can_enter || b.can_enter,
+            ..a
+        })
+    }
+
+    fn under_map(breakpoints: Breakpoints, world: &World) -> Self {
         let moves =
             || world.live_states().flat_map(|state| world.row(state).transitions.iter().map(move |it| (state, it)));
         let enters = |cell| {
@@ -75,11 +85,12 @@ impl Stops {
     }
 }
 
-fn set_stops(set: On<SetStops>, mut stops: ResMut<Stops>, environment: Res<Environment>) {
-    let on_map = |state: Option<usize>| state.filter(|&state| state < environment.states());
+fn set_stops(set: On<SetStops>, mut stops: ResMut<Stops>, timeline: Res<Timeline>) {
+    let world = timeline.history().origin().first_world();
+    let on_map = |state: Option<usize>| state.filter(|&state| state < world.states());
     *stops = Stops::new(
         Breakpoints { enters: on_map(set.0.enters), best_changes: on_map(set.0.best_changes), ..set.0 },
-        &environment,
+        world,
     );
 }
 

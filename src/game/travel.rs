@@ -54,6 +54,7 @@ fn move_through_run(
     let heading_for = pending_seek.0.map(|seek| seek.target.moment).filter(|&moment| moment < u64::MAX);
     let (mode, target) = match (*command, heading_for) {
         (PlaybackCommand::RunOrPause | PlaybackCommand::Reset, _) => return,
+        (PlaybackCommand::Act(act), _) if environment.grid().action(act).is_none() => return,
         (PlaybackCommand::NextEpisode, _) if statistics.shown().1 == 0 => return,
         (PlaybackCommand::Step, Some(moment)) => (SeekMode::Replay, Target::moment(moment + 1)),
         (PlaybackCommand::Step | PlaybackCommand::Act(_) | PlaybackCommand::NextEpisode, _) => {
@@ -66,14 +67,12 @@ fn move_through_run(
         (PlaybackCommand::EndOfEpisode, _) => (SeekMode::UnderStops, Target::episodes(statistics.episodes() + 1)),
         (PlaybackCommand::GoTo(target), _) => (SeekMode::Replay, target),
     };
-    match *command {
-        PlaybackCommand::Act(direction) => {
-            let Some(action) = environment.grid().action(direction.into()) else { return };
-            commands.trigger(Intervene(Intervention::Act(action)))
-        }
-        PlaybackCommand::NextEpisode => commands.trigger(Intervene(Intervention::Restart)),
-        _ => {}
-    }
+    let intervention = match *command {
+        PlaybackCommand::Act(act) => environment.grid().action(act).map(Intervention::Act),
+        PlaybackCommand::NextEpisode => Some(Intervention::Restart),
+        _ => None,
+    };
+    intervention.into_iter().for_each(|intervention| commands.trigger(Intervene(intervention)));
     let runs_on = *command == PlaybackCommand::NextEpisode && playback.is_running();
     commands.trigger(SetPause((!runs_on).then_some(Pause::Chosen)));
     commands.trigger(StartSeek { target, mode });

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
+use super::level::WorldChanged;
 use super::selection::Select;
 use super::simulation::state::{Hyperparameters, Learner, Statistics};
 use crate::experiment::Measure;
@@ -11,12 +12,17 @@ use crate::learn::{AnyLearner, Learner as _, Settings};
 use crate::level::Brush;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Viewing>().add_observer(look).add_systems(Update, drop_unavailable.in_set(Frame::Solve));
+    app.init_resource::<Viewing>()
+        .add_observer(look)
+        .add_observer(follow_agent_in_new_world)
+        .add_systems(Update, drop_unavailable.in_set(Frame::Solve));
 }
 
 #[derive(Resource, Default)]
 pub struct Viewing {
     pub view: View,
+    /// The set of facts to show. With none, the board follows the agent.
+    pub facts: Option<usize>,
     pub shows_greedy_curve: bool,
     /// What the Compare tab plots.
     pub measure: Measure,
@@ -32,6 +38,8 @@ pub struct Viewing {
 pub enum ViewCommand {
     Show(View),
     NextView,
+    /// Look at this set of facts, or follow the agent's.
+    Facts(Option<usize>),
     GreedyCurve(bool),
     Measure(Measure),
     Brush(Brush),
@@ -107,6 +115,7 @@ fn look(
             let views = View::available(&hyperparameters, &learner);
             viewing.view = views.into_iter().skip_while(|&view| view != viewing.view).nth(1).unwrap_or_default();
         }
+        ViewCommand::Facts(facts) => viewing.facts = facts,
         ViewCommand::GreedyCurve(is_shown) => viewing.shows_greedy_curve = is_shown,
         ViewCommand::Measure(measure) => viewing.measure = measure,
         ViewCommand::Brush(brush) => viewing.brush = brush,
@@ -116,6 +125,13 @@ fn look(
         ViewCommand::Escape | ViewCommand::ToggleHelp => viewing.shows_help ^= true,
         // These need the board, which observes them itself.
         ViewCommand::Fit | ViewCommand::Picture => {}
+    }
+}
+
+/// The same number would stand for other facts.
+fn follow_agent_in_new_world(change: On<WorldChanged>, mut viewing: ResMut<Viewing>) {
+    if change.is_renumbered {
+        viewing.facts = None;
     }
 }
 

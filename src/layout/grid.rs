@@ -86,6 +86,12 @@ impl Grid {
         drawn.filter(|_| !self.is_used(self.facts_of(state), self.place(state))).unwrap_or_default()
     }
 
+    /// The tile that the map has at a cell, whatever the facts.
+    pub fn drawn(&self, cell: Cell) -> Tile {
+        let tile = self.size().place(cell).and_then(|place| self.rules.tiles.get(&self.rules.map[place]));
+        tile.copied().unwrap_or_default()
+    }
+
     /// Whether a state is more than its cell.
     pub fn has_facts(&self) -> bool {
         !self.shared.states.catalogue.is_empty()

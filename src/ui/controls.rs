@@ -7,7 +7,8 @@ use crate::game::playback::PlaybackCommand;
 use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
-use crate::grid::Direction;
+use crate::grid::Act;
+use crate::layout::Grid;
 
 pub struct Binding {
     pub command: Command,
@@ -21,6 +22,10 @@ const fn bind(command: Command, keys: &'static [&'static str], button: &'static 
     Binding { command, keys, button, help }
 }
 
+const fn act(act: Act, keys: &'static [&'static str], button: &'static str, help: &'static str) -> Binding {
+    bind(Command::Playback(PlaybackCommand::Act(act)), keys, button, help)
+}
+
 pub static BINDINGS: &[Binding] = &[
     bind(Command::Playback(PlaybackCommand::RunOrPause), &["Space"], "Run", "Run or pause"),
     bind(Command::Playback(PlaybackCommand::Step), &["N"], "Step", "One step forward"),
@@ -28,15 +33,18 @@ pub static BINDINGS: &[Binding] = &[
     bind(Command::Playback(PlaybackCommand::EndOfEpisode), &["E"], "To end", "Go to the end of this episode"),
     bind(Command::Playback(PlaybackCommand::NextEpisode), &["R"], "Restart", "Cut this episode and begin the next"),
     bind(Command::Playback(PlaybackCommand::Reset), &["Shift+R"], "Forget", "Forget everything, and begin again"),
-    bind(
-        Command::Playback(PlaybackCommand::Act(Direction::Up)),
-        &["Up"],
-        "↑",
-        "Go up yourself; the agent learns from it",
-    ),
-    bind(Command::Playback(PlaybackCommand::Act(Direction::Down)), &["Down"], "↓", "Go down yourself"),
-    bind(Command::Playback(PlaybackCommand::Act(Direction::Left)), &["Left"], "←", "Go left yourself"),
-    bind(Command::Playback(PlaybackCommand::Act(Direction::Right)), &["Right"], "→", "Go right yourself"),
+    act(Act::Up, &["Up"], "↑", "Go up yourself; the agent learns from it"),
+    act(Act::Down, &["Down"], "↓", "Go down yourself"),
+    act(Act::Left, &["Left"], "←", "Go left yourself"),
+    act(Act::Right, &["Right"], "→", "Go right yourself"),
+    // These four keys form a square on QWERTY, QWERTZ and AZERTY alike.
+    act(Act::UpLeft, &["U"], "↖", "Go up and left yourself"),
+    act(Act::UpRight, &["I"], "↗", "Go up and right yourself"),
+    act(Act::DownLeft, &["J"], "↙", "Go down and left yourself"),
+    act(Act::DownRight, &["K"], "↘", "Go down and right yourself"),
+    act(Act::Stay, &["S"], "Stay", "Stay where you are"),
+    act(Act::PickUp, &["T"], "Pick up", "Take the passenger aboard"),
+    act(Act::DropOff, &["D"], "Drop off", "Drop the passenger off"),
     bind(Command::Speed(SpeedCommand::Faster), &["+", "="], "+", "Faster"),
     bind(Command::Speed(SpeedCommand::Slower), &["-"], "−", "Slower"),
     bind(Command::Speed(SpeedCommand::ToggleFull), &["F"], "Full", "Full speed on or off"),
@@ -64,6 +72,11 @@ impl Binding {
 
     pub fn of(command: &Command) -> &'static Self {
         BINDINGS.iter().find(|binding| binding.command == *command).expect("a command with a button is in the table")
+    }
+
+    /// Whether it means anything on a level, which may lack its action.
+    pub fn is_offered(&self, grid: &Grid) -> bool {
+        !matches!(self.command, Command::Playback(PlaybackCommand::Act(act)) if grid.action(act).is_none())
     }
 
     /// Whether holding its key repeats it.

@@ -9,6 +9,7 @@ use crate::game::Command;
 use crate::game::documents::dialog::Dialog;
 use crate::game::documents::requests::FileCommand;
 use crate::game::frame::Frame;
+use crate::game::simulation::state::Environment;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, press_keys.in_set(Frame::Input));
@@ -17,6 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 fn press_keys(
     mut keystrokes: MessageReader<Keystroke>,
     dialog: Res<Dialog>,
+    environment: Res<Environment>,
     mut screen: ResMut<Screen>,
     mut commands: MessageWriter<Command>,
 ) {
@@ -24,7 +26,7 @@ fn press_keys(
         let binding = Binding::of_key(&keystroke.name()?).filter(|_| keystroke.input.state.is_pressed())?;
         (dialog.question.is_none() && (!keystroke.input.repeat || binding.repeats())).then_some(binding)
     };
-    for binding in keystrokes.read().filter_map(binding_of) {
+    for binding in keystrokes.read().filter_map(binding_of).filter(|binding| binding.is_offered(environment.grid())) {
         if screen.is_typing {
             screen.saves_after_typing |= binding.command == Command::File(FileCommand::SaveLevel);
         } else {

@@ -21,7 +21,7 @@ const LEAST_SIDE_WIDTH: f32 = 340.0;
 pub fn show(ui: &mut Ui, scene: Scene, screen: &mut Screen) -> Vec<Command> {
     ui.set_theme(if scene.preferences.dark { egui::Theme::Dark } else { egui::Theme::Light });
     ui.set_zoom_factor(scene.preferences.zoom());
-    screen.viewport.area = None;
+    (screen.viewport.area, screen.agent) = (None, None);
     let saves = std::mem::take(&mut screen.saves_after_typing);
     if saves {
         ui.memory_mut(|memory| memory.stop_text_input());
@@ -77,6 +77,9 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
                 panels::timeline::show(ui, cx);
             }
         });
+        if cx.scene.board_world().is_some_and(|world| world.grid().has_facts()) {
+            Panel::top("facts").frame(frame).show_separator_line(false).show(ui, |ui| panels::facts::show(ui, cx));
+        }
         CentralPanel::no_frame().show(ui, |ui| board::show(ui, cx));
     }
     panels::help::show(ui, cx);

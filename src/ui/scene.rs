@@ -37,6 +37,7 @@ use crate::run::step::Move;
 use crate::run::{Journal, Progress};
 use crate::solve::Solution;
 use crate::words::printable;
+use crate::world::World;
 
 /// Read access to all that the window shows.
 #[derive(SystemParam)]
@@ -90,7 +91,9 @@ pub struct Scene<'w> {
     pub flags: &'w Overrides,
     pub keeps_table: bool,
     pub survey: &'w MapSurvey,
-    pub world: &'w crate::world::World,
+    /// The world in force, and the one that the run began in, which knows the changes of map.
+    pub world: &'w World,
+    pub first_world: &'w World,
     pub settings: &'w Settings,
     pub q: &'w QTable,
     pub learner: &'w AnyLearner,
@@ -124,6 +127,7 @@ pub struct Scene<'w> {
 impl<'w> SceneParam<'w, '_> {
     pub fn into_scene(self) -> Scene<'w> {
         let (settings, viewing) = (self.hyperparameters.into_inner(), self.viewing.into_inner());
+        let timeline = self.timeline.into_inner();
         Scene {
             tab: **self.tab,
             panel: **self.panel,
@@ -135,13 +139,14 @@ impl<'w> SceneParam<'w, '_> {
             keeps_table: **self.keeps_table,
             survey: self.survey.into_inner(),
             world: self.environment.into_inner(),
+            first_world: timeline.history().origin().first_world(),
             settings,
             q: self.q.into_inner(),
             learner: self.learner.into_inner(),
             progress: self.statistics.into_inner(),
             journal: self.latest.into_inner(),
             position: ***self.position,
-            timeline: self.timeline.into_inner(),
+            timeline,
             curves: self.curves.into_inner(),
             playback: self.playback.into_inner(),
             speed: self.speed.into_inner(),
@@ -204,6 +209,46 @@ impl<'w> Scene<'w> {
     /// The map on the board.
     pub fn rules(&self) -> &'w Rules {
         if self.tab == Tab::Edit { &self.draft.level().rules } else { self.world.grid().rules() }
+    }
+
+    /// The world that the board's numbers are about. In the editor it may be a stroke behind the rules.
+    pub fn board_world(&self) -> Option<&'w World> {
+        match self.shown {
+            Some(Shown::Draft(solution)) => Some(&**solution.values.world()),
+            _ => (self.tab != Tab::Edit).then_some(self.world),
+        }
+    }
+
+    /// The set of facts on the board: the one that the user chose, or the agent's, or one that episodes begin with.
+    /// To follow a fast agent would only flicker.
+    pub fn facts(&self) -> usize {
+        let sets = self.board_world().map_or(0, |world| world.grid().fact_sets());
+        let follows = self.tab == Tab::Learn && !self.is_too_fast_to_read();
+        let own = if follows { self.world.grid().facts_of(self.agent()) } else { 0 };
+        self.viewing.facts.filter(|&facts| facts < sets).unwrap_or(own)
+    }
+
+    /// A state's cell and its facts, for the middle of a sentence.
+    pub fn state_name(&self, state: usize) -> String {
+        printable(&self.world.layout().state_name(state))
+    }
+
+    /// The world that the latest step was taken in.
+    pub fn world_of_step(&self) -> &'w World {
+        if self.demo.is_some() { self.world } else { self.world_after(self.progress.steps().saturating_sub(1)) }
+    }
+
+    /// The world in force once the run has taken so many steps.
+    pub fn world_after(&self, steps: u64) -> &'w World {
+        let latest = self.first_world.changes().iter().take_while(|change| change.0 <= steps).last();
+        latest.map_or(self.first_world, |change| &change.1)
+    }
+
+    /// The step at which the map changed, if that was only a few steps ago.
+    pub fn recent_change(&self) -> Option<u64> {
+        const STEPS: u64 = 45;
+        let steps = self.progress.steps();
+        self.first_world.changes().iter().map(|change| change.0).rfind(|&at| at <= steps && steps - at <= STEPS)
     }
 
     /// Where the agent is shown: after the last step of an episode, where that ended.

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::board::agent::Glide;
 use super::viewport::Viewport;
 use crate::game::view::ViewCommand;
 
@@ -16,7 +17,10 @@ pub struct Screen {
     pub largest: f64,
     /// The strips of the map that are still to be looked at for it.
     pub stale_strips: usize,
-    /// The cells that a finding points at.
+    /// Where the agent's sprite goes, if it is on the board.
+    pub agent: Option<bevy_egui::egui::Rect>,
+    pub glide: Glide,
+    /// The places that a panel points at.
     pub pointed_at: Vec<usize>,
     /// Whether a text field has the keyboard.
     pub is_typing: bool,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use crate::game::editor::Editor;
+use crate::game::facts::Fact;
 use crate::game::frame::Frame;
 use crate::game::simulation::state::Environment;
 use crate::game::tabs::Tab;
@@ -23,6 +24,7 @@ const MOST_CELLS_AS_TEXT: usize = 40_000;
 pub struct MapSurvey {
     /// The characters on the board.
     pub tiles: BTreeMap<char, (Tile, Role)>,
+    pub facts: Vec<Fact>,
     /// Pairs of cells that a teleport links, if there are few enough to draw.
     pub teleports: Vec<(usize, usize)>,
     /// These two are of the world in play, which a stroke in the editor does not change.
@@ -30,6 +32,13 @@ pub struct MapSurvey {
     pub live_states: Vec<usize>,
     /// The draft's text, while it is shown and short enough to type in.
     pub text: Option<String>,
+}
+
+impl MapSurvey {
+    /// Whether episodes begin on every cell but the walls.
+    pub fn starts_anywhere(&self) -> bool {
+        self.tiles.values().all(|(tile, role)| tile.start || *role == Role::Wall)
+    }
 }
 
 fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<Environment>, editor: Res<Editor>) {
@@ -40,6 +49,7 @@ fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<
     if environment.is_changed() || editor.is_changed() || tab.is_changed() {
         let rules = if *tab == Tab::Edit { &editor.level().rules } else { environment.grid().rules() };
         survey.tiles = rules.legend();
+        survey.facts = Fact::all(rules, &survey.tiles);
         survey.teleports = teleports(rules, &survey.tiles);
     }
 }

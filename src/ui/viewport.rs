@@ -1,9 +1,8 @@
-//! Where each cell is on the screen, in egui's points.
+//! Where each cell is on the screen, in egui's points. A cell goes by its place: its index in the map.
 
 use bevy_egui::egui::{self, Pos2, Rect, Vec2, pos2, vec2};
 
 use crate::grid::{Act, Cell, Size};
-use crate::mdp::State;
 
 const MARGIN: f32 = 12.0;
 const LARGEST_FITTED_CELL: f32 = 190.0;
@@ -25,8 +24,9 @@ pub struct Viewport {
     text_zoom: f32,
 }
 
-pub fn heading(act: Act) -> Vec2 {
-    let (down, right) = act.offset();
+/// The way that an action goes, in cells.
+pub fn heading(act: impl Into<Act>) -> Vec2 {
+    let (down, right) = act.into().offset();
     vec2(right as f32, down as f32)
 }
 
@@ -74,22 +74,22 @@ impl Viewport {
         Rect::from_min_size(self.corner, self.extent() * self.cell)
     }
 
-    pub fn rect(&self, state: State) -> Rect {
-        let Cell { row, col } = self.size.cell(state);
+    pub fn rect(&self, place: usize) -> Rect {
+        let Cell { row, col } = self.size.cell(place);
         Rect::from_min_size(self.corner + vec2(col as f32, row as f32) * self.cell, Vec2::splat(self.cell))
     }
 
-    pub fn centre(&self, state: State) -> Pos2 {
-        self.rect(state).center()
+    pub fn centre(&self, place: usize) -> Pos2 {
+        self.rect(place).center()
     }
 
-    pub fn state_at(&self, point: Pos2) -> Option<State> {
-        let place = (point - self.corner) / self.cell;
-        self.size.place(Cell { row: place.y as usize, col: place.x as usize }).filter(|_| place.min_elem() >= 0.0)
+    pub fn place_at(&self, point: Pos2) -> Option<usize> {
+        let spot = (point - self.corner) / self.cell;
+        self.size.place(Cell { row: spot.y as usize, col: spot.x as usize }).filter(|_| spot.min_elem() >= 0.0)
     }
 
-    /// The cells that can be seen.
-    pub fn visible(&self) -> impl Iterator<Item = State> + use<> {
+    /// The places that can be seen.
+    pub fn visible(&self) -> impl Iterator<Item = usize> + use<> {
         let area = self.area.unwrap_or(Rect::from_min_size(self.corner, Vec2::ZERO));
         let first = ((area.min - self.corner) / self.cell).floor().max(Vec2::ZERO);
         let end = ((area.max - self.corner) / self.cell).ceil().min(self.extent());

@@ -57,28 +57,31 @@ fn add_cells(triangles: &mut Triangles, contents: &Contents) {
         viewport.board().with_max_x(viewport.board().right() + line.x).with_max_y(viewport.board().bottom() + line.y),
         theme::LINE,
     );
-    for state in viewport.visible() {
-        let rect = egui::Rect::from_min_max(viewport.rect(state).min + line, viewport.rect(state).max);
-        match contents.numbers(state) {
-            Numbers::Four(values) if viewport.cell >= SMALLEST_CELL_WITH_WEDGES => {
-                let (top, bottom) = ([rect.left_top(), rect.right_top()], [rect.left_bottom(), rect.right_bottom()]);
-                for ([from, to], value) in
-                    [top, bottom, [top[0], bottom[0]], [top[1], bottom[1]]].into_iter().zip(values)
-                {
-                    triangles.fan(&[rect.center(), from, to], contents.tint(value));
+    for place in viewport.visible() {
+        let rect = egui::Rect::from_min_max(viewport.rect(place).min + line, viewport.rect(place).max);
+        match contents.numbers(place) {
+            Numbers::Each(values) if viewport.cell >= SMALLEST_CELL_WITH_WEDGES => {
+                if !contents.slots.fill_cell() {
+                    triangles.rect(rect, theme::CELL);
+                }
+                for (&act, &value) in contents.grid.rules().actions.iter().zip(values.iter()) {
+                    triangles.fan(&contents.slots.wedge(rect, act), contents.tint(value));
                 }
             }
-            numbers => triangles.rect(rect, contents.fill(state, numbers)),
+            numbers => triangles.rect(rect, contents.fill(place, numbers)),
         }
     }
 }
 
 fn add_paths(triangles: &mut Triangles, contents: &Contents) {
     let (viewport, Some(world)) = (triangles.viewport, contents.world) else { return };
-    // As wide as a line of text, so that it highlights numbers and does not strike them out.
-    let half_width = (viewport.cell * 0.085).max(1.0);
+    let centre = |state| viewport.centre(contents.grid.place(state));
     for (state, action) in contents.paths().into_iter().flatten() {
-        let (from, to) = (viewport.centre(state), viewport.centre(world.row(state).intended(action).landing()));
+        // As wide as a line of text, so that it highlights numbers and does not strike them out. The part that is
+        // walked with other facts follows other arrows than those on show, and is thin.
+        let share = if contents.scenery.place(state).is_some() { 0.085 } else { 0.022 };
+        let half_width = (viewport.cell * share).max(1.0);
+        let (from, to) = (centre(state), centre(world.row(state).intended(action).landing()));
         if from == to || !viewport.area.is_some_and(|area| area.intersects(egui::Rect::from_two_pos(from, to))) {
             continue;
         }

@@ -1,22 +1,26 @@
-//! What each cell shows in the current tab and view.
+//! What each cell shows in the current tab and view, under one set of facts.
 
 use std::borrow::Cow;
 
 use bevy_egui::egui::Color32;
 
+use super::slots::Slots;
 use crate::game::shown::Shown;
 use crate::game::tabs::Tab;
-use crate::grid::Direction;
 use crate::layout::Grid;
 use crate::learn::{AnyLearner, Learner, QTable};
-use crate::level::{Effect, Role, Rules, Tile, WALL};
-use crate::mdp::{Action, ActionSet, Policy, State};
+use crate::level::{Effect, Rules, WALL};
+use crate::mdp::{Action, ActionSet, PerAction, Policy, State};
 use crate::solve::Solution;
 use crate::ui::scene::Scene;
+use crate::ui::scenery::Scenery;
 use crate::ui::screen::Screen;
 use crate::ui::survey::MapSurvey;
 use crate::ui::theme;
 use crate::world::World;
+
+/// The paths from more starts would cover the board.
+const MOST_PATHS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) enum Numbers {
@@ -24,12 +28,14 @@ pub(super) enum Numbers {
     None,
     Untried,
     One(f64),
-    /// By direction, for the four wedges of a cell.
-    Four([f64; 4]),
+    /// For the wedges of a cell.
+    Each(PerAction),
 }
 
 pub(super) struct Contents<'a> {
     pub rules: &'a Rules,
+    pub scenery: Scenery<'a>,
+    pub slots: Slots<'a>,
     /// The world that the numbers are about. In the editor it may be a stroke behind the rules.
     pub world: Option<&'a World>,
     /// Whether each custom tile shows its character, which is its brush's name in the editor.
@@ -45,23 +51,30 @@ pub(super) struct Contents<'a> {
     judge: Option<&'a Solution>,
     survey: &'a MapSurvey,
     largest: f64,
+    /// The states that greedy paths are drawn from.
+    origins: Vec<State>,
 }
 
 impl<'a> Contents<'a> {
     pub fn new(scene: &Scene<'a>, screen: &Screen) -> Self {
-        let world = match scene.shown {
-            Some(Shown::Draft(solution)) => Some(&**solution.values.world()),
-            _ => (scene.tab != Tab::Edit).then_some(scene.world),
-        };
+        Self::with_facts(scene, screen, scene.facts())
+    }
+
+    pub fn with_facts(scene: &Scene<'a>, screen: &Screen, facts: usize) -> Self {
+        let world = scene.board_world();
+        let grid = world.unwrap_or(scene.world).grid();
         Self {
             rules: scene.rules(),
+            scenery: Scenery::new(scene.rules(), &scene.survey.tiles, world.map(World::grid), facts),
+            slots: Slots::new(&grid.rules().actions),
+            origins: path_origins(scene),
             world,
             names_tiles: scene.tab == Tab::Edit,
             shown: scene.shown,
             tried: scene.q,
             learner: scene.learner,
             policy: scene.learner.policy(scene.q),
-            grid: world.unwrap_or(scene.world).grid(),
+            grid,
             judge: scene.reference,
             survey: scene.survey,
             largest: screen.largest,
@@ -77,9 +90,18 @@ impl<'a> Contents<'a> {
         matches!(self.shown, Some(Shown::Learned(_) | Shown::OneOfTwo(_) | Shown::Values(_)))
     }
 
-    #[inline]
-    pub fn tile(&self, state: State) -> (Tile, Role) {
-        self.survey.tiles.get(&self.rules.map[state]).copied().unwrap_or((Tile::default(), Role::Floor))
+    /// Whether marking the starts would tell nothing.
+    pub fn starts_anywhere(&self) -> bool {
+        self.survey.starts_anywhere()
+    }
+
+    /// Whether the agent could stand on a place with these facts, if only some start led there.
+    pub fn is_out_of_reach(&self, place: usize) -> bool {
+        let is_unreached = |world: &World| match self.scenery.state(place) {
+            Some(state) => world.is_out_of_reach(state),
+            None => true,
+        };
+        self.world.is_some_and(is_unreached) && self.scenery.is_open_floor(place)
     }
 
     /// Whether a teleport leads to this character.
@@ -88,8 +110,13 @@ impl<'a> Contents<'a> {
     }
 
     #[inline]
-    pub fn numbers(&self, state: State) -> Numbers {
-        let is_live = self.world.is_some_and(|world| world.is_live(state)) && self.rules.map[state] != WALL;
+    pub fn numbers(&self, place: usize) -> Numbers {
+        self.scenery.state(place).map_or(Numbers::None, |state| self.numbers_of(state))
+    }
+
+    #[inline]
+    pub fn numbers_of(&self, state: State) -> Numbers {
+        let is_live = self.world.is_some_and(|it| it.is_live(state) && self.rules.map[self.grid.place(state)] != WALL);
         let Some(shown) = self.shown.filter(|_| is_live) else { return Numbers::None };
         match shown {
             Shown::Learned(_) | Shown::OneOfTwo(_) | Shown::Values(_) | Shown::Visits(_)
@@ -97,37 +124,27 @@ impl<'a> Contents<'a> {
             {
                 Numbers::Untried
             }
-            Shown::Learned(q) | Shown::OneOfTwo(q) => self.four(q.values(state)),
+            Shown::Learned(q) | Shown::OneOfTwo(q) => Numbers::Each(q.values(state).into()),
             Shown::Values(q) => Numbers::One(self.learner.state_value(q, state)),
-            Shown::Visits(q) => Numbers::Four(self.by_direction(q.tries(state)).map(|tries| tries as f64)),
-            Shown::Exact(solution) => self.four(&solution.values.q(state)),
+            Shown::Visits(q) => Numbers::Each(PerAction::from_fn(q.actions(), |it| q.tries(state)[it.index()] as f64)),
+            Shown::Exact(solution) => Numbers::Each(solution.values.q(state)),
             Shown::Draft(solution) => Numbers::One(solution.values.v(state)),
-            Shown::Error(q, solution) => self.four(&Shown::errors(q, solution, state)),
+            Shown::Error(q, solution) => Numbers::Each(Shown::errors(q, solution, state)),
             Shown::Plan(planner) => Numbers::One(planner.value(state)),
         }
     }
 
+    /// The one number that stands for a cell too small for them all: the largest, or the largest error either way.
     #[inline]
-    pub fn by_direction<T: Copy>(&self, by_action: &[T]) -> [T; 4] {
-        Direction::ALL.map(|direction| by_action[self.grid.action(direction.into()).unwrap_or_default().index()])
-    }
-
-    #[inline]
-    fn four(&self, by_action: &[f64]) -> Numbers {
-        Numbers::Four(self.by_direction(by_action))
-    }
-
-    /// The one number that stands for a cell too small for four: the largest, or the largest error either way.
-    #[inline]
-    pub fn gist(&self, values: [f64; 4]) -> f64 {
+    pub fn gist(&self, values: &[f64]) -> f64 {
         let size = |value: f64| if matches!(self.shown, Some(Shown::Error(..))) { value.abs() } else { value };
-        values.into_iter().fold(values[0], |a, b| if size(b) > size(a) { b } else { a })
+        values.iter().copied().fold(values[0], |a, b| if size(b) > size(a) { b } else { a })
     }
 
-    /// A cell's best actions, and those of them that are not optimal. Where all tie only because nothing is known yet, none is shown.
+    /// A state's best actions, and those of them that are not optimal. Where all tie only because nothing is known yet, none is shown.
     pub fn arrows(&self, state: State) -> (ActionSet, ActionSet) {
         let (best, is_known) =
-            match self.shown.filter(|_| !matches!(self.numbers(state), Numbers::None | Numbers::Untried)) {
+            match self.shown.filter(|_| !matches!(self.numbers_of(state), Numbers::None | Numbers::Untried)) {
                 None => (ActionSet::NONE, false),
                 Some(Shown::OneOfTwo(q)) => (q.best(state), false),
                 Some(Shown::Learned(_) | Shown::Values(_) | Shown::Visits(_) | Shown::Error(..)) => {
@@ -136,13 +153,17 @@ impl<'a> Contents<'a> {
                 Some(Shown::Exact(solution) | Shown::Draft(solution)) => (solution.best(state), true),
                 Some(Shown::Plan(planner)) => (planner.policy(state), planner.status().is_done),
             };
-        let best = if best.len() == self.tried.actions() && !is_known { ActionSet::NONE } else { best };
+        let best = if best.len() == self.grid.rules().actions.len() && best.len() > 1 && !is_known {
+            ActionSet::NONE
+        } else {
+            best
+        };
         (best, self.judge.map_or(ActionSet::NONE, |judge| best.without(judge.best(state))))
     }
 
-    /// The way that the policy on show goes from each of the first few starts.
+    /// The way that the policy on show goes from each origin, through whatever facts.
     pub fn paths(&self) -> Vec<Vec<(State, Action)>> {
-        let Some(world) = self.world.filter(|world| world.starts().len() <= 4) else { return Vec::new() };
+        let Some(world) = self.world else { return Vec::new() };
         let policy = |state: State| match self.shown {
             Some(Shown::Exact(solution) | Shown::Draft(solution)) => Some(solution.action(state)),
             _ => self
@@ -152,7 +173,10 @@ impl<'a> Contents<'a> {
                 .next()
                 .or(Some(Action::new(0)).filter(|&any| world.row(state).intended(any).link.ignores_action())),
         };
-        world.starts().map(|start| world.path(start, |state| world.is_live(state).then(|| policy(state))?)).collect()
+        self.origins
+            .iter()
+            .map(|&start| world.path(start, |state| world.is_live(state).then(|| policy(state))?))
+            .collect()
     }
 
     #[inline]
@@ -162,13 +186,25 @@ impl<'a> Contents<'a> {
 
     /// The one colour of a cell.
     #[inline]
-    pub fn fill(&self, state: State, numbers: Numbers) -> Color32 {
+    pub fn fill(&self, place: usize, numbers: Numbers) -> Color32 {
         match numbers {
-            Numbers::None if self.rules.map[state] == WALL => theme::WALL,
+            Numbers::None if self.rules.map[place] == WALL => theme::WALL,
             Numbers::None => theme::CELL,
             Numbers::Untried => theme::UNTRIED,
             Numbers::One(value) => self.tint(value),
-            Numbers::Four(values) => self.tint(self.gist(values)),
+            Numbers::Each(values) => self.tint(self.gist(&values)),
         }
     }
+}
+
+/// The starts, if they are few. Else, in a level with facts, the agent or the selected state.
+pub(super) fn path_origins(scene: &Scene) -> Vec<State> {
+    let Some(world) = scene.board_world() else { return Vec::new() };
+    let chosen = match scene.tab {
+        _ if world.starts().len() <= MOST_PATHS => return world.starts().collect(),
+        Tab::Learn if scene.viewing.facts.is_none() => Some(scene.agent()).filter(|_| !scene.is_too_fast_to_read()),
+        Tab::Edit => None,
+        _ => scene.selection.state,
+    };
+    Vec::from_iter(chosen.filter(|_| world.grid().has_facts()))
 }

@@ -3,28 +3,28 @@
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 use super::contents::{Contents, Numbers};
+use super::slots::Slot;
 use crate::game::tabs::Tab;
 use crate::game::view::View;
-use crate::grid::Direction;
+use crate::grid::Act;
 use crate::learn::{Basis, Cause};
-use crate::level::{Effect, Tile};
-use crate::mdp::{ActionSet, State};
+use crate::level::{Effect, Role, Tile};
+use crate::mdp::{Action, ActionSet, State};
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 use crate::words::{label, number, printable};
 
 pub(super) const SMALLEST_CELL_WITH_A_NUMBER: f32 = 34.0;
-pub(super) const SMALLEST_CELL_WITH_FOUR: f32 = 54.0;
 
 /// Numbers that the explanation of the step points at.
 #[derive(Default)]
 struct Spotlight {
-    /// The cell, the actions, and the colour of the term.
+    /// The state, the actions, and the colour of the term.
     terms: Vec<(State, ActionSet, Hue)>,
     /// The step's other updates.
     others: std::collections::HashSet<(State, usize)>,
-    /// The cell that paid, and what.
-    reward: Option<(State, f64)>,
+    /// The place that paid, and what.
+    reward: Option<(usize, f64)>,
 }
 
 impl Spotlight {
@@ -34,7 +34,7 @@ impl Spotlight {
             return Self::default();
         }
         let others = scene.journal.updates.iter().map(|update| (update.state, update.action.index())).collect();
-        let paid = scene.last_move().map(|made| (made.outcome.landing, made.outcome.reward));
+        let paid = scene.last_move().map(|made| (contents.grid.place(made.outcome.landing), made.outcome.reward));
         let Some((_, update)) = scene.explained() else { return Self { reward: paid, ..Self::default() } };
         // A term from one of two tables is lit only where that table is on show.
         let shows =
@@ -64,7 +64,12 @@ fn fitted(value: f64, is_count: bool, size: f32, width: f32) -> String {
         let ems: f32 = text.bytes().map(|byte| if b".-".contains(&byte) { 0.33 } else { 0.6 }).sum();
         ems * size <= width && !(is_count && text.contains('.') && !text.contains('e'))
     };
-    label(value, fits)
+    // What is left of a rounding error has a long exponent, which would run into the arrow.
+    if value != 0.0 && value.abs() < 1e-9 && !fits(&format!("{value:.0e}0")) {
+        "≈0".into()
+    } else {
+        label(value, fits)
+    }
 }
 
 fn write(painter: &Painter, at: Pos2, anchor: Align2, text: String, font: FontId, colour: Color32) {
@@ -86,68 +91,71 @@ pub(super) fn paint(painter: &Painter, contents: &Contents, cx: &Cx) {
     }
     let spotlight = Spotlight::new(contents, cx);
     let size = (viewport.cell * 0.125).clamp(10.0, 24.0).floor();
-    for state in viewport.visible() {
-        let (rect, numbers) = (viewport.rect(state), contents.numbers(state));
-        let is_lit = spotlight.terms.iter().any(|term| term.0 == state);
-        let one = |value: f64| {
+    let has_room_for_each = viewport.cell >= contents.slots.smallest_cell();
+    for place in viewport.visible() {
+        let (rect, numbers, state) = (viewport.rect(place), contents.numbers(place), contents.scenery.state(place));
+        let is_lit = spotlight.terms.iter().any(|term| Some(term.0) == state);
+        let one = |state: State, value: f64| {
             let size = (viewport.cell * 0.2).clamp(10.0, 28.0).floor();
+            let room = if contents.scenery.stop(place).is_some() { 0.5 } else { 0.8 };
             let (at, text) = (
                 rect.center_top() + vec2(0.0, viewport.cell * 0.21),
-                fitted(value, contents.is_counts(), size, viewport.cell * 0.8),
+                fitted(value, contents.is_counts(), size, viewport.cell * room),
             );
             match spotlight.hue(state, cx.scene.world.all_actions()) {
                 Some(hue) => plate(painter, at, Align2::CENTER_CENTER, text, size, (hue, 2.0)),
                 None => write(painter, at, Align2::CENTER_CENTER, text, FontId::proportional(size), theme::INK),
             }
         };
-        match numbers {
-            Numbers::Four(values) if viewport.cell >= SMALLEST_CELL_WITH_FOUR => {
-                paint_four(painter, contents, &spotlight, (state, rect), values, size)
-            }
+        let each =
+            |state: State, values: &[f64]| paint_each(painter, contents, &spotlight, (state, rect), values, size);
+        match (state, numbers) {
+            (Some(state), Numbers::Each(values)) if has_room_for_each => each(state, &values),
             // An untried cell shows its starting values while an update looks at them.
-            Numbers::Untried
-                if is_lit && viewport.cell >= SMALLEST_CELL_WITH_FOUR && cx.scene.viewing.view != View::Values =>
-            {
-                paint_four(
-                    painter,
-                    contents,
-                    &spotlight,
-                    (state, rect),
-                    contents.by_direction(cx.scene.q.values(state)),
-                    size,
-                );
+            (Some(state), Numbers::Untried) if is_lit && has_room_for_each && cx.scene.viewing.view != View::Values => {
+                each(state, cx.scene.q.values(state))
             }
-            Numbers::Four(values) => one(contents.gist(values)),
-            Numbers::One(value) => one(value),
-            Numbers::None | Numbers::Untried => {}
+            (Some(state), Numbers::Each(values)) => one(state, contents.gist(&values)),
+            (Some(state), Numbers::One(value)) => one(state, value),
+            _ => {}
         }
-        let paid = spotlight.reward.filter(|paid| paid.0 == state).map(|paid| paid.1);
+        let paid = spotlight.reward.filter(|paid| paid.0 == place).map(|paid| paid.1);
         let (is_bare, small) = (matches!(numbers, Numbers::None), (size - 1.0).max(10.0));
-        let is_top_taken = matches!(numbers, Numbers::One(_)) || (!is_bare && viewport.cell < SMALLEST_CELL_WITH_FOUR);
-        paint_signs(painter, contents, (state, rect), is_top_taken, small);
-        paint_reward(painter, rect, (contents.tile(state).0.reward, paid), is_bare, small);
+        let is_top_taken = matches!(numbers, Numbers::One(_)) || (!is_bare && !has_room_for_each);
+        let room = if is_bare || is_top_taken { rect } else { contents.slots.for_signs(rect, small) };
+        paint_signs(painter, contents, (place, room), is_top_taken, small);
+        paint_reward(painter, (rect, room), (contents.scenery.tile(place).0.reward, paid), is_bare, small);
     }
 }
 
-fn paint_four(
+fn paint_each(
     painter: &Painter,
     contents: &Contents,
     spotlight: &Spotlight,
     (state, rect): (State, Rect),
-    values: [f64; 4],
+    values: &[f64],
     size: f32,
 ) {
     let (best, _) = contents.arrows(state);
-    let inner = rect.shrink2(vec2(rect.width() * 0.02 + 2.0, rect.width() * 0.02 + 2.0)).translate(Vec2::splat(0.5));
-    let anchors = [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::LEFT_CENTER, Align2::RIGHT_CENTER];
-    for direction in Direction::ALL {
-        let (action, anchor) = (contents.grid.action(direction.into()).unwrap_or_default(), anchors[direction.index()]);
-        let width = rect.width() * if direction.index() < 2 { 0.6 } else { 0.375 };
-        let (at, text) =
-            (anchor.pos_in_rect(&inner), fitted(values[direction.index()], contents.is_counts(), size, width));
+    let moves = contents.slots.of_moves(rect);
+    if moves != rect {
+        painter.hline(rect.x_range(), moves.bottom(), (1.0, theme::UNTRIED));
+    }
+    for (index, &value) in values.iter().enumerate() {
+        let action = Action::new(index);
+        let act = contents.grid.act(action);
+        let Slot { frame, anchor, width } = contents.slots.number(rect, act);
+        // The numbers in the strip are told apart by their actions' signs.
+        let (sign, size) = match act.is_move() {
+            true => (String::new(), size),
+            false => (format!("{}\u{2009}", act.arrow()), (size - 1.0).max(10.0)),
+        };
+        let width = width - if sign.is_empty() { 0.0 } else { 0.8 * size };
+        let inner = frame.shrink(rect.width() * 0.02 + 2.0).translate(Vec2::splat(0.5));
+        let (at, text) = (anchor.pos_in_rect(&inner), sign + &fitted(value, contents.is_counts(), size, width));
         // In a small cell a plate at the side moves out to the edge, to keep clear of the agent.
-        let is_tight = direction.index() >= 2 && rect.width() < 90.0;
-        let is_other = || spotlight.others.contains(&(state, action.index()));
+        let is_tight = matches!(act, Act::Left | Act::Right) && rect.width() < 90.0;
+        let is_other = || spotlight.others.contains(&(state, index));
         match spotlight.hue(state, ActionSet::only(action)) {
             Some(hue) if is_tight => {
                 plate(painter, anchor.pos_in_rect(&rect.shrink(2.0)), anchor, text, size, (hue, 1.5))
@@ -166,17 +174,23 @@ pub(super) fn signed(reward: f64) -> String {
 }
 
 /// What a tile does, in signs that keep clear of the cell's numbers.
-fn paint_signs(painter: &Painter, contents: &Contents, (state, rect): (State, Rect), is_top_taken: bool, size: f32) {
-    let ((Tile { effect, start, .. }, _), symbol) = (contents.tile(state), contents.rules.map[state]);
+fn paint_signs(painter: &Painter, contents: &Contents, (place, rect): (usize, Rect), is_top_taken: bool, size: f32) {
+    let (scenery, symbol) = (&contents.scenery, contents.rules.map[place]);
+    let (tile @ Tile { effect, start, gusty, .. }, role) = scenery.tile(place);
+    if scenery.lock(&tile).is_some() {
+        return;
+    }
     let is_linked = matches!(effect, Some(Effect::Teleport(_))) || contents.is_target(symbol);
-    let letter = (is_linked || (contents.names_tiles && !".#SGX".contains(symbol)))
-        .then(|| (printable(&symbol.to_string()), Hue::Value.on_board()));
-    let wind =
-        contents.rules.wind_at(state).map(|(way, strength)| format!("{}{strength}", ['⇑', '⇓', '⇐', '⇒'][way.index()]));
+    let is_named = contents.names_tiles && !".#SGX".contains(symbol) && scenery.stop(place).is_none();
+    let letter = (is_linked || is_named).then(|| (printable(&symbol.to_string()), Hue::Value.on_board()));
+    let wind = tile.wind.map(|wind| wind.push()).filter(|wind| wind.1 > 0).map(|(way, strength)| {
+        format!("{}{strength}{}", ['⇑', '⇓', '⇐', '⇒'][way.index()], if gusty { "±1" } else { "" })
+    });
+    let ice = (scenery.is_icy(&tile) && role == Role::Floor).then(|| "❄".into());
     let signs = [
-        (Align2::LEFT_BOTTOM, start.then(|| ("S".into(), theme::INK))),
+        (Align2::LEFT_BOTTOM, (start && !contents.starts_anywhere()).then(|| ("S".into(), theme::INK))),
         (Align2::LEFT_TOP, letter.or((effect == Some(Effect::Restart)).then(|| ("↺".into(), theme::INK)))),
-        (Align2::RIGHT_TOP, wind.map(|wind| (wind, Hue::Next.on_board()))),
+        (Align2::RIGHT_TOP, wind.or(ice).map(|weather| (weather, Hue::Next.on_board()))),
     ];
     let mut room = rect.shrink2(vec2(4.0, 2.0));
     for (corner, (text, colour)) in signs.into_iter().filter_map(|(corner, sign)| Some((corner, sign?))) {
@@ -189,10 +203,16 @@ fn paint_signs(painter: &Painter, contents: &Contents, (state, rect): (State, Re
 }
 
 /// What a tile pays, or what the latest step was paid there: in the open on a cell with no numbers, else in a corner.
-fn paint_reward(painter: &Painter, rect: Rect, (reward, paid): (Option<f64>, Option<f64>), is_bare: bool, size: f32) {
+fn paint_reward(
+    painter: &Painter,
+    (rect, room): (Rect, Rect),
+    (reward, paid): (Option<f64>, Option<f64>),
+    is_bare: bool,
+    size: f32,
+) {
     let (anchor, size) =
         if is_bare { (Align2::CENTER_BOTTOM, (size * 1.25).floor()) } else { (Align2::RIGHT_BOTTOM, size) };
-    let at = anchor.pos_in_rect(&rect.shrink2(vec2(5.0, 3.0)));
+    let at = anchor.pos_in_rect(&room.shrink2(vec2(5.0, 3.0)));
     match (paid, reward) {
         (Some(paid), _) if is_bare => plate(painter, at, anchor, signed(paid), size, (Hue::Reward, 2.0)),
         // Astride the corner, where four cells have no number.

@@ -1,5 +1,6 @@
 //! The board. Bevy draws the cells and the sprites; the labels and marks are painted over them, sharp at any zoom.
 
+pub(super) mod agent;
 mod cells;
 mod contents;
 mod labels;
@@ -8,6 +9,8 @@ mod marks;
 mod overview;
 mod painting;
 mod pointer;
+mod slots;
+pub(super) mod small_boards;
 mod sprites;
 
 use bevy::asset::AssetEventSystems;
@@ -43,8 +46,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Places the board in the space that the panels have left, answers the pointer, and paints what is text or line.
 pub(super) fn show(ui: &mut egui::Ui, cx: &mut Cx) {
-    let (area, response) =
-        ui.allocate_exact_size(ui.available_size().max(egui::Vec2::ZERO), egui::Sense::click_and_drag());
+    let area = small_boards::show(ui, cx, ui.available_rect_before_wrap());
+    let response = ui.allocate_rect(area, egui::Sense::click_and_drag());
     if area.width() < 20.0 || area.height() < 20.0 {
         return;
     }
@@ -53,6 +56,7 @@ pub(super) fn show(ui: &mut egui::Ui, cx: &mut Cx) {
     pointer::respond(&response, &painter, cx);
     let contents = contents::Contents::new(&cx.scene, cx.screen);
     marks::paint_below_labels(&painter, &contents, cx);
+    agent::show(&painter, cx);
     labels::paint(&painter, &contents, cx);
-    marks::paint_above_labels(&painter, cx);
+    marks::paint_above_labels(&painter, &contents, cx);
 }

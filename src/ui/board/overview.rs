@@ -9,13 +9,14 @@ use bevy_egui::egui;
 
 use super::cells::SMALLEST_DRAWN_CELL;
 use super::contents::{Contents, Numbers};
+use super::small_boards;
 use super::sprites::Placed;
 use crate::game::view::Viewing;
 use crate::grid::Size;
 use crate::level::Role;
 use crate::ui::scene::SceneParam;
 use crate::ui::screen::Screen;
-use crate::ui::theme;
+use crate::ui::{signs, theme};
 
 const CELLS_IN_STRIP: usize = 20_000;
 const STRIPS_A_FRAME: usize = 2;
@@ -27,6 +28,7 @@ pub(super) struct Overview {
     next: usize,
     /// Whether cells were tiny at the last look, if the board was shown.
     was_tiny: Option<bool>,
+    facts: usize,
 }
 
 /// Some whole rows of the map.
@@ -64,11 +66,13 @@ pub(super) fn refresh(
 ) -> Result {
     let was_tiny = std::mem::replace(&mut overview.was_tiny, is_tiny(&screen));
     let Some(is_tiny) = overview.was_tiny else { return Ok(()) };
-    if scene.shown.have_changed() || viewing.is_changed() || was_tiny != Some(is_tiny) {
+    let (have_changed, scene) = (scene.shown.have_changed(), scene.into_scene());
+    let has_other_facts = std::mem::replace(&mut overview.facts, scene.facts()) != scene.facts();
+    if have_changed || has_other_facts || viewing.is_changed() || was_tiny != Some(is_tiny) {
         // Twice round: the first finds the scale that the second paints with.
         screen.stale_strips = 2 * overview.strips.len();
     }
-    let (contents, width) = (Contents::new(&scene.into_scene(), &screen), overview.size.width);
+    let (contents, width) = (Contents::new(&scene, &screen), overview.size.width);
     for _ in 0..STRIPS_A_FRAME.min(overview.strips.len()).min(screen.stale_strips) {
         overview.next = (overview.next + 1) % overview.strips.len();
         let (mut strip, mut sprite) = strips.get_mut(overview.strips[overview.next])?;
@@ -80,31 +84,40 @@ pub(super) fn refresh(
         (screen.stale_strips, screen.wants_frame) = (screen.stale_strips - 1, true);
     }
     screen.largest = strips.iter().map(|(strip, _)| strip.largest).fold(0.0, f64::max);
+    if small_boards::are_shown(contents.grid) && contents.world.is_some() {
+        // Boards side by side share one scale.
+        let largest_under =
+            |facts| look_over(&Contents::with_facts(&scene, &screen, facts), 0..overview.size.cells(), None);
+        screen.largest = (0..contents.grid.fact_sets()).map(largest_under).fold(0.0, f64::max);
+    }
     Ok(())
 }
 
 /// Returns the largest number in some cells, and adds their colours to `texels` if there are any.
 fn look_over(contents: &Contents, cells: std::ops::Range<usize>, mut texels: Option<&mut Vec<u8>>) -> f64 {
     let mut largest = 0.0;
-    for state in cells {
-        let numbers = contents.numbers(state);
-        let values = match numbers {
-            Numbers::One(value) => [value; 4],
-            Numbers::Four(values) if texels.is_some() => [contents.gist(values); 4],
-            Numbers::Four(values) => values,
-            _ => [0.0; 4],
+    for place in cells {
+        let numbers = contents.numbers(place);
+        let values = match &numbers {
+            Numbers::One(value) => std::slice::from_ref(value),
+            Numbers::Each(values) if texels.is_some() => &[contents.gist(values)],
+            Numbers::Each(values) => &values[..],
+            _ => &[],
         };
-        for size in values.map(f64::abs) {
+        for size in values.iter().map(|value| value.abs()) {
             if size > largest && size.is_finite() {
                 largest = size;
             }
         }
         if let Some(texels) = &mut texels {
-            let role = if matches!(numbers, Numbers::None) { contents.tile(state).1 } else { Role::Floor };
-            let colour = match role {
-                Role::Goal => theme::GOAL,
-                Role::Trap => theme::TRAP,
-                _ => contents.fill(state, numbers),
+            let colour = match matches!(numbers, Numbers::None).then(|| contents.scenery.tile(place)) {
+                Some((_, Role::Goal)) => theme::GOAL,
+                Some((_, Role::Trap)) => theme::TRAP,
+                Some((tile, _)) if signs::is_coin(&tile) => signs::COIN,
+                Some((tile, _)) if let Some(item) = contents.scenery.lock(&tile).or(tile.gives) => {
+                    signs::colour_of(item)
+                }
+                _ => contents.fill(place, numbers),
             };
             texels.extend_from_slice(&colour.to_array());
         }

@@ -12,7 +12,7 @@ use crate::ui::theme::Hue;
 pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     paint(response, cx);
     let pointer = response.hover_pos().or(response.interact_pointer_pos()).filter(|_| !cx.screen.is_taking_picture);
-    if let Some(place) = pointer.and_then(|pointer| cx.screen.viewport.state_at(pointer)) {
+    if let Some(place) = pointer.and_then(|pointer| cx.screen.viewport.place_at(pointer)) {
         let stroke = Stroke::new(2.0, Hue::Next.on_board());
         painter.rect_stroke(cx.screen.viewport.rect(place), 0.0, stroke, StrokeKind::Middle);
     }
@@ -28,7 +28,7 @@ fn paint(response: &Response, cx: &mut Cx) {
     {
         return;
     }
-    let cell_at = |pointer| Some(size.cell(viewport.state_at(pointer)?));
+    let cell_at = |pointer| Some(size.cell(viewport.place_at(pointer)?));
     let here = response.interact_pointer_pos().and_then(cell_at);
     // The cell that the stroke came from: the last one painted, or for a move, the first one touched.
     let earlier = response.ctx.data(|data| data.get_temp(response.id)).unwrap_or(origin.and_then(cell_at)).or(here);

@@ -27,19 +27,20 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     let hovered = response
         .hover_pos()
         .or(response.interact_pointer_pos())
-        .and_then(|pointer| cx.screen.viewport.state_at(pointer))
+        .and_then(|pointer| cx.screen.viewport.place_at(pointer))
         .filter(|_| !cx.screen.is_taking_picture);
     if is_editing {
         super::painting::respond(response, painter, cx);
     } else if response.clicked() {
-        let state = hovered.filter(|&state| cx.scene.selection.state != Some(state));
+        let state = hovered.and_then(|place| cx.scene.world.grid().state_at(cx.scene.facts(), place));
+        let state = state.filter(|&state| cx.scene.selection.state != Some(state));
         cx.send(Command::Select(state));
         if state.is_some() && cx.scene.panel == Panel::Run && cx.scene.tab == Tab::Learn {
             cx.send(Command::ShowPanel(Panel::Cell));
         }
-    } else if let Some(state) =
+    } else if let Some(place) =
         hovered.filter(|_| cx.scene.tab == Tab::Learn && !response.dragged() && !cx.screen.is_pointer_resting)
     {
-        response.clone().on_hover_ui_at_pointer(|ui| panels::cell::facts(ui, &cx.scene, state));
+        response.clone().on_hover_ui_at_pointer(|ui| panels::cell::describe_place(ui, &cx.scene, place));
     }
 }

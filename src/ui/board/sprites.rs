@@ -14,9 +14,7 @@ use super::cells::SMALLEST_DRAWN_CELL;
 use super::contents::{Contents, Numbers};
 use super::labels::SMALLEST_CELL_WITH_A_NUMBER;
 use crate::game::simulation::state::Agent;
-use crate::game::tabs::Tab;
 use crate::level::Role;
-use crate::platform::Instant;
 use crate::ui::scene::SceneParam;
 use crate::ui::screen::Screen;
 use crate::ui::theme;
@@ -113,19 +111,19 @@ pub(super) fn draw_tiles(
     mut commands: Commands,
 ) {
     let (contents, viewport) = (Contents::new(&scene.into_scene(), &screen), &screen.viewport);
-    let sprite_of = |state| {
-        let shape = match contents.tile(state).1 {
+    let sprite_of = |place| {
+        let shape = match contents.scenery.tile(place).1 {
             Role::Goal => Shape::Circle,
             Role::Trap => Shape::Triangle,
             _ => return None,
         };
         // It makes room for the numbers of a tile that is stood on, or for its reward below.
-        let (share, lift) = match contents.numbers(state) {
+        let (share, lift) = match contents.numbers(place) {
             _ if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER => (0.8, 0.0),
             Numbers::None => (0.56, 0.07),
             _ => (0.3, 0.0),
         };
-        Some((shape, viewport.centre(state) - egui::vec2(0.0, lift * viewport.cell), share * viewport.cell))
+        Some((shape, viewport.centre(place) - egui::vec2(0.0, lift * viewport.cell), share * viewport.cell))
     };
     let is_drawn = viewport.area.is_some() && viewport.cell >= SMALLEST_DRAWN_CELL;
     let mut spare = sprites.iter_mut();
@@ -148,51 +146,9 @@ pub(super) fn give_agent_a_sprite(mut commands: Commands, agent: Single<Entity, 
     commands.entity(*agent).insert((Sprite::default(), Visibility::Hidden));
 }
 
-/// The step that the agent is gliding through, and when it began.
-#[derive(Default)]
-pub(super) struct Glide {
-    step: (u64, u64),
-    began: Option<Instant>,
-}
-
-pub(super) fn draw_agent(
-    scene: SceneParam,
-    mut screen: ResMut<Screen>,
-    mut agent: Single<Placed, With<Agent>>,
-    mut shapes: Shapes,
-    mut glide: Local<Glide>,
-) {
-    let (scene, viewport) = (scene.into_scene(), &screen.viewport);
-    let step = (scene.progress.moment(), scene.demo.as_ref().map_or(0, |episode| episode.steps));
-    if glide.step != step {
-        let is_next = step.0 + step.1 == glide.step.0 + glide.step.1 + 1 && !scene.is_too_fast_to_read();
-        *glide = Glide { step, began: is_next.then(Instant::now) };
-    }
-    let seconds = match scene.playback.is_running() {
-        true => (0.9 / scene.speed.steps_a_second() as f32).min(0.3),
-        false => 0.12,
-    };
-    let elapsed = glide.began.map_or(f32::MAX, |began| began.elapsed().as_secs_f32() / seconds);
-    // An episode's first step shows the agent on its start before it moves.
-    let is_first = scene.journal.taken.is_some_and(|taken| taken.step == 1 && taken.episode > 1) && step.1 == 0;
-    let share = if is_first { (elapsed - 0.4) / 0.6 } else { elapsed }.max(0.0);
-    let gliding = scene.last_move().filter(|_| share < 1.0).map(|made| {
-        let landing = made.outcome.landing;
-        viewport.centre(made.state).lerp(viewport.centre(landing), share * share * (3.0 - 2.0 * share))
-    });
-    let is_shown = viewport.area.is_some() && scene.tab == Tab::Learn;
-    let at = is_shown.then(|| {
-        let side = if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER {
-            (viewport.cell * 0.7).max(9.0)
-        } else {
-            viewport.cell * 0.25
-        };
-        (gliding.unwrap_or(viewport.centre(scene.agent())), side)
-    });
-
-    match at {
-        Some((centre, side)) => agent.show(shapes.at(viewport, Shape::Square, centre, side)),
+pub(super) fn draw_agent(screen: Res<Screen>, mut agent: Single<Placed, With<Agent>>, mut shapes: Shapes) {
+    match screen.agent {
+        Some(body) => agent.show(shapes.at(&screen.viewport, Shape::Square, body.center(), body.width())),
         None => agent.place(None),
     }
-    screen.wants_frame |= gliding.is_some();
 }

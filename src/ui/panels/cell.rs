@@ -1,27 +1,28 @@
 //! One cell: its learned and exact values, what each action leads to, and its values over time.
 
-use bevy_egui::egui::{Align2, Grid, RichText, Ui};
+use bevy_egui::egui::{Align2, Grid, Label, RichText, Ui};
 
 use super::charts::{self, Chart, Sample, Series};
 use super::{stops, terms};
-use crate::level::Role;
+use crate::level::{Role, Trigger};
 use crate::mdp::{Action, State};
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
+use crate::ui::scenery::Scenery;
 use crate::ui::theme;
-use crate::words::{count, counted, number, percent};
+use crate::words::{count, counted, number, percent, printable};
 use crate::world::Outcome;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
     let Some(state) = scene.selection.state else {
-        ui.label("Click a cell to see its four values over time, beside the exact ones.");
+        ui.label("Click a cell to see its action values over time, beside the exact ones.");
         return;
     };
     if scene.world.is_live(state) {
         history(ui, &scene, state);
     }
-    facts(ui, &scene, state);
+    describe(ui, &scene, state);
     ui.separator();
     stops::on_selected_cell(ui, cx);
 }
@@ -67,7 +68,27 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
     }
 }
 
-pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
+/// What there is to say of a place under the facts on the board.
+pub fn describe_place(ui: &mut Ui, scene: &Scene, place: usize) {
+    let (grid, facts) = (scene.world.grid(), scene.facts());
+    let (cell, name) = (grid.size().cell(place), printable(&grid.facts_name(facts)));
+    let scenery = Scenery::new(grid.rules(), &scene.survey.tiles, Some(grid), facts);
+    let (tile, role) = scenery.tile(place);
+    ui.label(match (scenery.state(place), scenery.lock(&tile), tile.gives) {
+        (Some(state), ..) => return describe(ui, scene, state),
+        _ if role == Role::Wall => format!("{cell} is a wall."),
+        (_, Some(item), _) => printable(&format!("{cell} is a door, closed until the agent has the {item}.")),
+        (_, _, Some(item)) => {
+            printable(&format!("Entering {cell} gives the {item}, so its values are among other facts."))
+        }
+        _ if tile.is_used_up() && tile.on == Trigger::Enter => {
+            format!("Entering {cell} uses it up, so its values are among other facts.")
+        }
+        _ => format!("The agent is never at {cell} {name}."),
+    });
+}
+
+fn describe(ui: &mut Ui, scene: &Scene, state: State) {
     let (world, cell) = (scene.world, scene.world.grid().cell(state));
     let (grid, actions) = (world.grid(), world.all_actions());
     if !world.is_live(state) {
@@ -80,7 +101,7 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
         });
         return;
     }
-    ui.heading(format!("{cell}, {}", counted(scene.q.visits(state), "visit")));
+    ui.heading(format!("{}, {}", scene.state_name(state), counted(scene.q.visits(state), "visit")));
     let answer = scene.answer;
     let soft = answer.and_then(|answer| answer.soft.as_ref());
     Grid::new("values").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
@@ -110,15 +131,20 @@ pub fn facts(ui: &mut Ui, scene: &Scene, state: State) {
     });
     Grid::new("outcomes").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
         for action in actions.iter() {
-            const MOST: usize = 4;
+            let most = (24 / actions.len()).clamp(2, 4);
             let describe = |(chance, outcome): (f64, Outcome)| {
                 let ends = if outcome.link.ends() { ", ends" } else { "" };
-                format!("{} to {}, pays {}{ends}", percent(chance), grid.cell(outcome.next), number(outcome.reward))
+                let next = match grid.facts_of(outcome.next) == grid.facts_of(state) {
+                    true => grid.cell(outcome.next).to_string(),
+                    false => scene.state_name(outcome.next),
+                };
+                format!("{} to {next}, pays {}{ends}", percent(chance), number(outcome.reward))
             };
-            let mut lines: Vec<String> = world.outcomes(state, action).take(MOST + 1).map(describe).collect();
-            lines.iter_mut().skip(MOST).for_each(|line| *line = "and more".into());
+            let mut lines: Vec<String> = world.outcomes(state, action).take(most + 1).map(describe).collect();
+            lines.iter_mut().skip(most).for_each(|line| *line = "and more".into());
             ui.label(grid.name(action));
-            ui.label(RichText::new(lines.join("\n")).small());
+            let text = Label::new(RichText::new(lines.join("\n")).small());
+            ui.add(if grid.has_facts() { text.wrap() } else { text });
             ui.end_row();
         }
     });

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{Color32, Grid, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Grid, Rect, RichText, Ui, Vec2, vec2};
 use egui_plot::{
     AxisHints, FilledArea, GridInput, GridMark, Line, LineStyle, Plot, PlotTransform, PlotUi, Span, VLine,
 };
@@ -61,6 +61,8 @@ pub(super) struct Chart {
     pub series: Vec<Series>,
     /// Values to hold the curves against, drawn as dashed lines across.
     pub references: Vec<(String, f64, Color32)>,
+    /// The stretch over which the references hold.
+    pub references_hold: RangeInclusive<u64>,
     pub shaded: Vec<RangeInclusive<u64>>,
     /// The present, when it is not the end.
     pub now: Option<u64>,
@@ -77,7 +79,18 @@ pub(super) struct Shown {
 impl Chart {
     pub fn new(unit: &'static str, xs: RangeInclusive<u64>, ys: (f64, f64), height: f32, series: Vec<Series>) -> Self {
         let xs = *xs.start()..=(*xs.end()).max(xs.start() + 1);
-        Self { unit, xs, ys, height, series, references: Vec::new(), shaded: Vec::new(), now: None, destinations: None }
+        Self {
+            unit,
+            xs,
+            ys,
+            height,
+            series,
+            references: Vec::new(),
+            references_hold: 0..=u64::MAX,
+            shaded: Vec::new(),
+            now: None,
+            destinations: None,
+        }
     }
 
     pub fn show(&self, ui: &mut Ui, name: &str) -> Shown {
@@ -94,6 +107,33 @@ impl Chart {
         let is_destination = self.destinations.as_ref().is_some_and(|places| places.contains(&x));
         let response = response.on_hover_ui_at_pointer(|ui| self.tooltip(ui, x, is_destination));
         Shown { transform, clicked: (is_destination && response.clicked()).then_some(x) }
+    }
+
+    /// The spot for a label of some size that the fewest lines run through.
+    pub fn clearest_spot(&self, transform: &PlotTransform, size: Vec2) -> Rect {
+        let frame = transform.frame().shrink2(vec2(6.0, 4.0));
+        let point = |sample: &Sample| transform.position_from_point(&[sample.last as f64, sample.value].into());
+        let crossings = |spot: &Rect| {
+            let pieces = self.series.iter().flat_map(|series| series.samples.windows(2));
+            let heights = self.references.iter().map(|reference| transform.position_from_point_y(reference.1));
+            pieces
+                .filter(|ends| Rect::from_two_pos(point(&ends[0]), point(&ends[1])).intersects(spot.expand(2.0)))
+                .count()
+                + heights.filter(|&y| spot.y_range().contains(y)).count()
+        };
+        let spot = |align: Align2| align.align_size_within_rect(size, frame);
+        let others = [
+            Align2::RIGHT_BOTTOM,
+            Align2::RIGHT_TOP,
+            Align2::CENTER_CENTER,
+            Align2::CENTER_BOTTOM,
+            Align2::CENTER_TOP,
+            Align2::LEFT_TOP,
+        ];
+        others
+            .map(spot)
+            .into_iter()
+            .fold(spot(Align2::RIGHT_CENTER), |best, other| std::cmp::min_by_key(best, other, crossings))
     }
 
     /// The end of the sample under the pointer.
@@ -124,7 +164,9 @@ impl Chart {
                 };
                 row(&series.name, series.colour, format!("{}{band}{scope}", number(sample.value)));
             }
-            self.references.iter().for_each(|(name, value, colour)| row(name, *colour, number(*value)));
+            for (name, value, colour) in self.references.iter().filter(|_| self.references_hold.contains(&x)) {
+                row(name, *colour, number(*value));
+            }
         });
     }
 
@@ -149,8 +191,10 @@ impl Chart {
                 plot.line(Line::new("", stretch).color(colour).width(width).style(style));
             }
         };
-        for &(_, value, colour) in &self.references {
-            line(&[[left, value], [right, value]], colour, 1.0, LineStyle::dashed_loose());
+        let (from, to) =
+            (left.max(*self.references_hold.start() as f64), right.min(*self.references_hold.end() as f64));
+        for &(_, value, colour) in self.references.iter().filter(|_| from < to) {
+            line(&[[from, value], [to, value]], colour, 1.0, LineStyle::dashed_loose());
         }
         for series in self.series.iter().rev() {
             let points: Vec<_> = series.samples.iter().map(|sample| [sample.last as f64, sample.value]).collect();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{Align2, FontId, Rect, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, FontId, RichText, Ui};
 use egui_plot::LineStyle;
 
 use super::charts::{self, Chart, Sample, Series};
@@ -14,6 +14,7 @@ use crate::game::view::ViewCommand;
 use crate::learn::Field;
 use crate::run::{Bucket, Curve, Target};
 use crate::ui::context::Cx;
+use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
 
 const MOST_POINTS: u64 = 400;
@@ -108,13 +109,19 @@ fn greedy_value(ui: &mut Ui, cx: &mut Cx, last: u64) {
     values.retain(|value| value.is_finite());
     values.sort_by(f64::total_cmp);
     let range = charts::range_of(values[values.len() / 10..].iter().copied().chain(best));
+    // The exact answer is of the map in force, so its line spans only the episodes that closed under that map.
+    let (changes, map) = (episodes_of_changes(&cx.scene), cx.scene.world.grid().map_number());
+    let since = map.checked_sub(1).and_then(|change| changes.get(change)).copied().unwrap_or(0);
     let chart = Chart {
+        references_hold: since..=changes.get(map).map_or(u64::MAX, |next| next - 1),
         references: Vec::from_iter(best.map(|best| ("best possible".into(), best, ui.visuals().text_color()))),
         shaded: endless_stretches(&cx.scene.curves.grades, gamma, timeline.furthest(cx.scene.progress).episodes()),
         ..Chart::new("episode", 0..=last, range, 2.0 * HEIGHT - 16.0, series)
     };
     by_episode(ui, cx, "discounted value", chart);
-    ui.label(RichText::new("Straight line: the best possible. Shaded: the policy may never end.").small().weak());
+    let scope = if changes.is_empty() { "" } else { " on this map" };
+    let key = format!("Straight line: the best possible{scope}. Shaded: the policy may never end.");
+    ui.label(RichText::new(key).small().weak());
 }
 
 /// The episodes over which the greedy policy may never end.
@@ -130,12 +137,35 @@ fn endless_stretches(grades: &Grades, gamma: f64, reached: u64) -> Vec<RangeIncl
     stretches
 }
 
-/// Shows a chart with the present and each change of settings marked. A click goes to the episode that it names.
+/// The episode in which each change of map came, for those that the run has come to.
+fn episodes_of_changes(scene: &Scene) -> Vec<u64> {
+    let reached = scene.timeline.furthest(scene.progress);
+    let (mut buckets, mut before) = (reached.curve().buckets().peekable(), Bucket::default());
+    let episode_of = |step: u64| {
+        while let Some(bucket) = buckets.next_if(|bucket| before.steps + bucket.steps < step) {
+            before = before.merged(bucket);
+        }
+        // Within a bucket, all episodes count as equally long.
+        let within = |bucket: &Bucket| ((step - before.steps) as f64 / bucket.mean_length()).ceil() as u64;
+        before.episodes + buckets.peek().map_or(1, within).max(1)
+    };
+    scene
+        .first_world
+        .changes()
+        .iter()
+        .map(|change| change.0)
+        .take_while(|&step| step <= reached.steps())
+        .map(episode_of)
+        .collect()
+}
+
+/// Shows a chart with the present and each change of settings or of map marked. A click goes to the episode that it names.
 fn by_episode(ui: &mut Ui, cx: &mut Cx, name: &str, chart: Chart) {
     let (scene, mark) = (cx.scene, Hue::Note.on(ui));
     let now = scene.timeline.is_in_past().then(|| scene.progress.episodes());
     let destinations = scene.timeline.history().first_episode()..=scene.timeline.furthest(scene.progress).episodes();
-    let shown = Chart { now, destinations: Some(destinations), ..chart }.show(ui, name);
+    let chart = Chart { now, destinations: Some(destinations), ..chart };
+    let shown = chart.show(ui, name);
     let (frame, painter) = (*shown.transform.frame(), ui.painter_at(*shown.transform.frame()));
     let font = FontId::proportional(12.0);
     let mut marked = f32::MIN;
@@ -154,13 +184,18 @@ fn by_episode(ui: &mut Ui, cx: &mut Cx, name: &str, chart: Chart) {
             );
         }
     }
+    let mut named = f32::MIN;
+    for episode in episodes_of_changes(&scene) {
+        let x = shown.transform.position_from_point_x(episode as f64);
+        painter.vline(x, frame.y_range(), (1.5, Hue::Wrong.on(ui)));
+        if x > named {
+            let at = [x + 3.0, frame.top() + 1.0].into();
+            named = painter.text(at, Align2::LEFT_TOP, "◆ new map", font.clone(), Hue::Wrong.on(ui)).right();
+        }
+    }
     let title = painter.layout_no_wrap(name.into(), font, ui.visuals().text_color());
-    let corner = frame.right_center() - vec2(title.size().x + 6.0, title.size().y / 2.0);
-    painter.rect_filled(
-        Rect::from_min_size(corner, title.size()).expand(2.0),
-        2.0,
-        theme::translucent(ui.visuals().extreme_bg_color, 0.8),
-    );
-    painter.galley(corner, title, ui.visuals().text_color());
+    let spot = chart.clearest_spot(&shown.transform, title.size());
+    painter.rect_filled(spot.expand(2.0), 2.0, theme::translucent(ui.visuals().extreme_bg_color, 0.8));
+    painter.galley(spot.min, title, ui.visuals().text_color());
     cx.outbox.extend(shown.clicked.map(|episode| Command::Playback(PlaybackCommand::GoTo(Target::episodes(episode)))));
 }

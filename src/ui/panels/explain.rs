@@ -3,15 +3,13 @@
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Button, FontId, Frame, RichText, ScrollArea, TextFormat, Ui};
 
+use super::narration;
 use crate::game::Command;
 use crate::game::playback::PlaybackCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
-use crate::grid::Direction;
-use crate::learn::{Basis, Cause, Learner, Reason, Update};
-use crate::level::{Effect, Role};
-use crate::run::Taken;
-use crate::run::step::Move;
+use crate::grid::Act;
+use crate::learn::{Basis, Cause, Learner, Update};
 use crate::ui::context::Cx;
 use crate::ui::controls::Binding;
 use crate::ui::scene::Scene;
@@ -24,7 +22,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.heading("This step");
         ui.add_space(8.0);
-        Direction::ALL.into_iter().for_each(|way| cx.button(ui, Command::Playback(PlaybackCommand::Act(way))));
+        for act in Act::ALL.into_iter().filter(|&act| scene.world.grid().action(act).is_some()) {
+            cx.button(ui, Command::Playback(PlaybackCommand::Act(act)));
+        }
         ui.add_space(8.0);
         let button = Button::new(Binding::of(&Command::ShowLearned).button).selected(scene.demo.is_playing());
         cx.custom_button(ui, button, Command::ShowLearned);
@@ -34,9 +34,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         return;
     }
     match &scene.journal.taken {
-        Some(taken) => drop(ui.label(format!("{} {}", why(&scene, taken), what_happened(&scene, &taken.made)))),
-        None if scene.journal.updates.is_empty() => drop(ui.weak("Press N for the agent's next step, or an arrow key to take one yourself.")),
-        None => drop(ui.label("You cut the episode. A cut is no ending, so the value of the cell that it stopped on stands in for the rest.")),
+        Some(taken) => drop(ui.label(narration::of_step(&scene, taken))),
+        None if scene.journal.updates.is_empty() => drop(ui.weak("Press N for the agent's next step, or take one yourself with a button above or its key.")),
+        None => drop(ui.label("You cut the episode. A cut is no ending, so the value of the state that it stopped on stands in for the rest.")),
     }
     match scene.explained() {
         Some((_, update)) => explain_update(ui, &scene, update),
@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         None => {}
     }
     if scene.journal.taken.is_some_and(|taken| taken.truncated) {
-        ui.label("The step limit cut the episode here. A cut is no ending, so the next cell's value still counts.");
+        ui.label("The step limit cut the episode here. A cut is no ending, so the next state's value still counts.");
     }
     let summary = scene.learner.internals().summary;
     if !summary.is_empty() {
@@ -54,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     }
     if let Some(planned) = scene.learner.planned() {
         ui.weak(format!(
-            "It has chosen its next action already: {}. An arrow key replaces that.",
+            "It has chosen its next action already: {}. An action of yours replaces that.",
             scene.world.grid().name(planned.action)
         ));
     }
@@ -70,65 +70,10 @@ pub fn in_words(scene: &Scene) -> String {
         format!(
             "The value of {} at {} went from {old} to {new}, towards a target of {target}.",
             scene.world.grid().name(update.action),
-            scene.world.grid().cell(update.state)
+            scene.state_name(update.state)
         )
     });
-    format!("{} {} {update}", why(scene, &taken), what_happened(scene, &taken.made))
-}
-
-fn why(scene: &Scene, taken: &Taken) -> String {
-    let Move { state, choice, .. } = taken.made;
-    let grid = scene.world.grid();
-    let (cell, action, explorer) = (grid.cell(state), grid.name(choice.action), taken.rates.explorer);
-    match choice.reason {
-        Reason::Greedy if choice.best.len() == 1 => format!("At {cell} it chose {action}, its best action."),
-        Reason::Greedy => format!(
-            "At {cell} it drew {action} from a tie for best among {}.",
-            counted(choice.best.len() as u64, "action")
-        ),
-        Reason::Exploring => {
-            format!("At {cell} it explored (ε {}) and drew {action} at random.", number(explorer.epsilon()))
-        }
-        Reason::Softmax if choice.explored() => {
-            format!("At {cell} softmax drew {action}, though {} looked best.", grid.names(choice.best))
-        }
-        Reason::Softmax => format!("At {cell} softmax drew {action}, a best action."),
-        Reason::OwnPolicy => format!("At {cell} it drew {action} from its own policy."),
-        Reason::Yours(Some(planned)) if planned != choice.action => {
-            format!("At {cell} you chose {action}, which replaced its pending action, {}.", grid.name(planned))
-        }
-        Reason::Yours(_) => format!("At {cell} you chose {action}."),
-    }
-}
-
-fn what_happened(scene: &Scene, &Move { state, choice, outcome }: &Move) -> String {
-    let (grid, landing) = (scene.world.grid(), outcome.landing);
-    let moved = grid.moved(&outcome);
-    let slip = if moved == grid.act(choice.action) { String::new() } else { format!(" slipped {moved},") };
-    let wind = grid
-        .rules()
-        .wind_at(state)
-        .map_or(String::new(), |(way, strength)| format!(" was pushed {way} by a wind of {strength},"));
-    let went = match () {
-        () if outcome.link.ignores_action() => "Whatever the action, this tile acted".into(),
-        () if landing == state => format!("It{slip}{wind} stayed where it was"),
-        () => format!("It{slip}{wind} came to {}", grid.cell(landing)),
-    };
-    let acted = landing != state || outcome.link.ignores_action();
-    let effect = match grid.rules().tiles.get(&grid.symbol(landing)).and_then(|tile| tile.effect) {
-        _ if outcome.link.ends() => {
-            format!(", ended on {}", if grid.role(landing) == Role::Goal { "a goal" } else { "a trap" })
-        }
-        Some(Effect::Restart) if acted && outcome.next != landing => {
-            format!(", was sent back to {}", grid.cell(outcome.next))
-        }
-        Some(Effect::Teleport(_)) if acted && outcome.next != landing => {
-            format!(", was teleported to {}", grid.cell(outcome.next))
-        }
-        _ => String::new(),
-    };
-    let subject = if outcome.link.ignores_action() { effect.replacen(", ", ": it ", 1) } else { effect };
-    format!("{went}{subject} and was paid {}.", number(outcome.reward))
+    format!("{} {update}", narration::of_step(scene, &taken))
 }
 
 /// A line of text in which some pieces have the colour of their term.
@@ -173,10 +118,7 @@ fn explain_update(ui: &mut Ui, scene: &Scene, update: &Update) {
         coloured(
             ui,
             &[
-                (
-                    &format!("{} at {}", scene.world.grid().name(update.action), scene.world.grid().cell(update.state)),
-                    value,
-                ),
+                (&format!("{} at {}", scene.world.grid().name(update.action), scene.state_name(update.state)), value),
                 (occasion, None),
                 (&format!(": from {old} to {new}"), None),
             ],
@@ -250,7 +192,7 @@ fn explain_update(ui: &mut Ui, scene: &Scene, update: &Update) {
             ],
         );
     });
-    let (cell, name) = (|state| scene.world.grid().cell(state), |action| scene.world.grid().name(action));
+    let (cell, name) = (|state| scene.state_name(state), |action| scene.world.grid().name(action));
     let source = match update.next.basis {
         Basis::Ended => "is 0: the episode ended, so nothing more will be paid.".into(),
         Basis::Best(state, _) => format!("is the largest value at {}.", cell(state)),
@@ -293,11 +235,11 @@ fn list_updates(ui: &mut Ui, cx: &mut Cx) {
                 let text = format!(
                     "{} at {}: {} → {}",
                     scene.world.grid().name(update.action),
-                    scene.world.grid().cell(update.state),
+                    scene.state_name(update.state),
                     number(update.old),
                     number(update.new)
                 );
-                if ui.selectable_label(shown == Some(index), text).clicked() {
+                if ui.add(Button::selectable(shown == Some(index), text).truncate()).clicked() {
                     cx.send(Command::View(ViewCommand::Explain(index)));
                 }
             }

@@ -7,6 +7,7 @@ use crate::game::Command;
 use crate::game::assessment::Standing;
 use crate::learn::Field;
 use crate::ui::context::Cx;
+use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
@@ -41,7 +42,8 @@ pub(super) fn list<'a>(ui: &mut Ui, cx: &mut Cx, findings: impl Iterator<Item = 
             }
         });
         if index == 0 || card.response.contains_pointer() {
-            cx.screen.pointed_at = finding.states.iter().copied().take(2000).collect();
+            cx.screen.pointed_at =
+                finding.states.iter().take(2000).filter_map(|&state| place_of(&cx.scene, state)).collect();
         }
     }
 }
@@ -56,4 +58,9 @@ fn as_on_screen(sentence: &str) -> String {
         .enumerate()
         .map(|(index, part)| if index % 2 == 1 { label(part) } else { part.into() })
         .collect()
+}
+
+/// In the editor a finding is of the draft's world, which the board may not have yet.
+fn place_of(scene: &Scene, state: usize) -> Option<usize> {
+    scene.board_world().filter(|world| state < world.states()).map(|world| world.grid().place(state))
 }

@@ -25,12 +25,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
     });
     ui.separator();
-    ui.label("Planning knows the rules, so it needs no agent. Each sweep works out every cell's value from the sweep before. N makes a sweep, and B takes one back.");
+    ui.label("Planning knows the rules, so it needs no agent. Each sweep works out every state's value from the sweep before. N makes a sweep, and B takes one back.");
     settings::grid(ui, cx, |field| field == Field::GAMMA);
     ui.weak("Every tab has the same γ, and changes with it.");
-    let Some(planner) =
-        scene.planning.planner.as_ref().filter(|it| it.task().0.grid().size() == scene.world.grid().size())
-    else {
+    let Some(planner) = scene.planning.planner.as_ref().filter(|it| it.task().0.shape() == scene.world.shape()) else {
         return;
     };
     let status = planner.status();
@@ -45,27 +43,31 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             number(status.largest_change)
         ),
         Phase::Improve if status.policy_changes == 0 => "No action is better than the policy's own.".into(),
-        Phase::Improve => format!("Improved the policy in {}.", counted(status.policy_changes, "cell")),
+        Phase::Improve => format!(
+            "Improved the policy in {}.",
+            counted(status.policy_changes, if scene.world.grid().has_facts() { "state" } else { "cell" })
+        ),
     });
     if status.is_done {
         ui.colored_label(Hue::Reward.on(ui), "Done: another sweep would change nothing that matters.");
     } else if planner.has_evaluated() {
         ui.label("The evaluation is over, so the next sweep improves the policy.");
     }
-    let start = scene.world.starts().next().unwrap_or_default();
-    let state = scene.selection.state.filter(|&state| scene.world.is_live(state)).unwrap_or(start);
-    if status.phase != Phase::Start {
+    let (world, shown) = (scene.world, scene.world.grid().states_with(scene.facts()));
+    let start = world.starts().find(|start| shown.contains(start));
+    let mut candidates = scene.selection.state.into_iter().chain(start).chain(shown);
+    if let Some(state) = candidates.find(|&state| world.is_live(state)).filter(|_| status.phase != Phase::Start) {
         ui.separator();
         backup(ui, &scene, planner, state);
-        cx.screen.pointed_at = vec![state];
+        cx.screen.pointed_at = vec![world.grid().place(state)];
     }
 }
 
 fn backup(ui: &mut Ui, scene: &Scene, planner: &Planner, state: State) {
     let (backup, gamma, world) = (planner.backup(state), number(planner.task().1), scene.world);
     let (value, reward, next) = (Some(Hue::Value), Some(Hue::Reward), Some(Hue::Next));
-    ui.horizontal(|ui| {
-        ui.heading(format!("The backup of {}", world.grid().cell(state)));
+    ui.horizontal_wrapped(|ui| {
+        ui.heading(format!("The backup of {}", scene.state_name(state)));
         ui.weak("click another cell");
     });
     Frame::group(ui.style()).fill(ui.visuals().extreme_bg_color).show(ui, |ui| {

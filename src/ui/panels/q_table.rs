@@ -1,33 +1,47 @@
-//! The Q-table as a table: a row for each state, a column for each action.
+//! The Q-table as a table: a row for each state with the facts on the board, a column for each action.
 
-use bevy_egui::egui::{Align2, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{Align2, FontId, Label, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::game::Command;
 use crate::mdp::State;
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
-use crate::words::number;
+use crate::words::{label, number, printable};
 
 const ROW: f32 = 20.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
-    let states = &scene.survey.live_states;
     let (grid, actions) = (scene.world.grid(), scene.world.all_actions());
-    let columns = (1 + actions.len()) as f32;
+    let (live, shown) = (&scene.survey.live_states, grid.states_with(scene.facts()));
+    let states = &live[live.partition_point(|&it| it < shown.start)..live.partition_point(|&it| it < shown.end)];
+    if grid.has_facts() {
+        let name = printable(&grid.facts_name(scene.facts()));
+        ui.add(Label::new(format!("The states {name}")).truncate());
+    }
+    // Among many actions, the states' column is as wide as several of theirs.
+    let first_width = (actions.len() as f32 / 6.5).max(1.0);
+    let columns = first_width + actions.len() as f32;
+    let is_narrow = actions.len() > 6;
+    let most_characters = ((ui.available_width() - 14.0) / columns / 7.0) as usize;
+    let figure =
+        |value: f64| if is_narrow { label(value, |text| text.len() <= most_characters) } else { number(value) };
     let current = scene.agent();
     ui.spacing_mut().item_spacing.y = 0.0;
     let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     let write = |ui: &Ui, row: Rect, column: usize, text: &str, font: FontId, colour| {
-        let right = row.left() + (row.width() - 14.0) * (column + 1) as f32 / columns;
+        let right = row.left() + (row.width() - 14.0) * (first_width + column as f32) / columns;
         // A long number is set smaller, so that it keeps clear of the column before it.
-        let room = (row.width() - 14.0) / columns - 8.0;
+        let room = (row.width() - 14.0) / columns * if column == 0 { first_width } else { 1.0 }
+            - if is_narrow { 4.0 } else { 8.0 };
         let width = ui.painter().layout_no_wrap(text.into(), font.clone(), colour).size().x;
         let font = FontId { size: (font.size * (room / width).min(1.0)).floor(), ..font };
         ui.painter().text([right, row.center().y].into(), Align2::RIGHT_CENTER, text, font, colour);
     };
-    for (column, name) in ["state"].into_iter().chain(actions.iter().map(|action| grid.name(action))).enumerate() {
-        write(ui, header, column, name, theme::bold(14.0), ui.visuals().text_color());
+    let heading = |action| if is_narrow { grid.arrow(action).to_string() } else { grid.name(action).into() };
+    let first = if grid.has_facts() { "cell" } else { "state" };
+    for (column, name) in [first.into()].into_iter().chain(actions.iter().map(heading)).enumerate() {
+        write(ui, header, column, &name, theme::bold(14.0), ui.visuals().text_color());
     }
 
     let mut rows = ScrollArea::vertical().auto_shrink(false);
@@ -47,7 +61,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         for &state in &states[visible] {
             let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
             let (cell, values) =
-                (grid.cell(state).to_string(), Vec::from_iter(scene.q.values(state).iter().copied().map(number)));
+                (grid.cell(state).to_string(), Vec::from_iter(scene.q.values(state).iter().copied().map(figure)));
             response.widget_info(|| {
                 WidgetInfo::selected(
                     WidgetType::Label,

@@ -1,22 +1,23 @@
 //! The middle of the Compare tab: mean curves, the table, and the policies side by side.
 
-use bevy_egui::egui::{Align2, Grid, ProgressBar, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, Grid, ProgressBar, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 use egui_plot::LineStyle;
 
 use super::charts::{Chart, Sample, Series};
 use super::number_field::NumberField;
-use super::terms;
+use super::{facts, terms};
 use crate::experiment::{Measure, Point, Summary, readable_range};
 use crate::game::Command;
 use crate::game::view::ViewCommand;
 use crate::jobs::{Measured, Results};
 use crate::learn::Kind;
-use crate::level::Role;
-use crate::ui::arrow::arrow;
 use crate::ui::context::Cx;
+use crate::ui::miniature;
+use crate::ui::scene::Scene;
+use crate::ui::scenery::Scenery;
 use crate::ui::theme::{self, Hue};
-use crate::ui::viewport::heading;
-use crate::world::World;
+
+const MOST_CELLS_DRAWN: usize = 10_000;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let comparison = cx.scene.comparison;
@@ -109,6 +110,7 @@ fn policies(ui: &mut Ui, cx: &mut Cx, results: &Results) {
         run = NumberField::new("The run", Kind::Count(0, runs - 1)).dragged_at(0.25).count(ui, run);
     });
     ui.data_mut(|data| data.insert_temp(id, run));
+    facts::show(ui, cx);
     let width = (ui.available_width().min(ui.clip_rect().width()) / results.summaries.len().clamp(2, 4) as f32 - 12.0)
         .max(60.0);
     let height = (ui.clip_rect().bottom() - ui.cursor().top() - 34.0).max(80.0);
@@ -127,48 +129,30 @@ fn policies(ui: &mut Ui, cx: &mut Cx, results: &Results) {
                     {
                         cx.send(Command::DebugRun(Box::new(summary.settings_of(run))));
                     }
-                    policy(ui, cx.scene.world, summary, vec2(width, height));
+                    policy(ui, &cx.scene, summary, vec2(width, height));
                 });
             }
         });
     }
 }
 
-fn policy(ui: &mut Ui, world: &World, summary: &Summary, room: Vec2) {
-    if summary.votes.is_empty() {
-        ui.weak("The map is too large to draw here.");
+fn policy(ui: &mut Ui, scene: &Scene, summary: &Summary, room: Vec2) {
+    // The runs are drawn on the map that they ended under.
+    let world = scene.world_after(summary.steps / summary.runs.max(1));
+    let (grid, extent) = (world.grid(), miniature::extent(world.grid().size()));
+    if summary.votes.len() != world.states() || grid.size().cells() > MOST_CELLS_DRAWN {
+        ui.weak("There are too many states to draw here.");
         return;
     }
-    let grid = world.grid();
-    let extent = vec2(grid.size().width as f32, grid.size().height as f32);
     let side = (room / extent).min_elem().clamp(2.0, 36.0).floor();
     let (area, _) = ui.allocate_exact_size(extent * side, Sense::hover());
-    let centre =
-        |state| area.min + (vec2(grid.cell(state).col as f32, grid.cell(state).row as f32) + Vec2::splat(0.5)) * side;
     let favourite = |state: usize| world.all_actions().iter().max_by_key(|action| summary.votes[state][action.index()]);
-    let painter = ui.painter();
-    painter.rect_filled(area.expand(0.5), 0.0, theme::LINE);
+    let (tiles, facts) = (grid.rules().legend(), scene.facts());
+    let start = world.starts().find(|&start| grid.facts_of(start) == facts).or(world.starts().next());
     let path: Vec<usize> =
-        world.starts().take(1).flat_map(|start| world.path(start, favourite)).map(|step| step.0).collect();
-    for state in 0..world.states() {
-        let (rect, role) = (Rect::from_center_size(centre(state), Vec2::splat(side - 1.0)), grid.role(state));
+        start.into_iter().flat_map(|start| world.path(start, favourite)).map(|step| step.0).collect();
+    miniature::paint(ui.painter(), area, &Scenery::new(grid.rules(), &tiles, Some(grid), facts), |state| {
         let floor = if path.contains(&state) { theme::PATH } else { theme::CELL };
-        painter.rect_filled(rect, 0.0, if role == Role::Wall { theme::WALL } else { floor });
-        match (role, favourite(state).filter(|_| world.is_live(state) && side >= 8.0)) {
-            (Role::Goal, _) => drop(painter.circle_filled(rect.center(), side * 0.32, theme::GOAL)),
-            (Role::Trap, _) => {
-                let inner = rect.shrink(side * 0.16);
-                painter.add(Shape::convex_polygon(
-                    vec![inner.center_top(), inner.right_bottom(), inner.left_bottom()],
-                    theme::TRAP,
-                    Stroke::NONE,
-                ));
-            }
-            (_, Some(action)) => {
-                let reach = heading(grid.act(action)) * side * 0.3;
-                arrow(painter, rect.center() - reach, rect.center() + reach, (side / 20.0).max(1.0), theme::INK);
-            }
-            _ => {}
-        }
-    }
+        (floor, favourite(state).filter(|_| world.is_live(state)).map(|action| grid.act(action)))
+    });
 }

@@ -22,11 +22,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         }
     };
     let success = scene.progress.success_rate().filter(|_| scene.world.has_ending()).map_or("–".into(), percent);
+    let success_is =
+        if scene.world.grid().rules().passenger.is_some() { "in a delivery or on a goal" } else { "on a goal" };
     let figures = [
         ("Episode", short(episode as f64), format!("Episode {} of {}", count(episode), count(scene.settings.episodes))),
         ("Step", short(step as f64), format!("Steps in this episode; {} in all", count(scene.progress.steps()))),
         ("Return", significant(total_reward, 3), terms::RETURN.into()),
-        ("Success", success, format!("The share of the last {} episodes that ended on a goal", Progress::RECENT)),
+        ("Success", success, format!("The share of the last {} episodes that ended {success_is}", Progress::RECENT)),
         (
             "Steps/s",
             if scene.throughput.steps_a_second > 0.0 { short(scene.throughput.steps_a_second) } else { "–".into() },

@@ -44,7 +44,7 @@ pub(super) fn on_selected_cell(ui: &mut Ui, cx: &mut Cx) {
         let set = slot.filter(|&state| Some(state) != selected);
         for state in set.map(Some).into_iter().chain([selected]) {
             let mut is_set = state.is_some() && *slot == state;
-            let place = state.map_or("a cell (click one)".into(), |state| scene.world.grid().cell(state).to_string());
+            let place = state.map_or("a cell (click one)".into(), |state| scene.state_name(state));
             if ui.add_enabled(state.is_some(), Checkbox::new(&mut is_set, format!("{before} {place}{after}"))).changed()
             {
                 *slot = state.filter(|_| is_set);

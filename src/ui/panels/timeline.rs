@@ -1,10 +1,10 @@
 //! Below the board: the timeline, and why the run stands where it does.
 
-use bevy_egui::egui::{Label, RichText, Slider, Ui};
+use bevy_egui::egui::{Align2, Label, Rect, RichText, Slider, Ui, lerp, pos2};
 
 use crate::game::Command;
 use crate::game::playback::{Pause, PlaybackCommand};
-use crate::run::{Fired, Target};
+use crate::run::{Fired, Intervention, Target};
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
@@ -17,7 +17,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let mut moment = heading_for.unwrap_or(scene.progress.moment());
     ui.spacing_mut().slider_width = ui.available_width();
     let slider = ui.add(Slider::new(&mut moment, first..=last.max(first + 1)).show_value(false).smart_aim(false));
-    if slider.on_hover_text("The timeline: drag to any moment of the run").changed() {
+    let help = match mark_changes(ui, &scene, slider.rect) {
+        true => "The timeline: drag to any moment of the run. A diamond marks a change of map.",
+        false => "The timeline: drag to any moment of the run",
+    };
+    if slider.on_hover_text(help).changed() {
         cx.send(Command::Playback(PlaybackCommand::GoTo(Target::moment(moment))));
     }
     let (text, hue) = status(&scene);
@@ -28,9 +32,30 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.add(Label::new(text).truncate());
 }
 
+/// Marks each change of map that the run has come to, and returns whether there is any.
+fn mark_changes(ui: &Ui, scene: &Scene, slider: Rect) -> bool {
+    let history = scene.timeline.history();
+    let ((first, last), origin) = (history.span(), history.origin().progress());
+    // A restart takes a moment, and no step.
+    let moment_of = |step: u64| {
+        let restarts = history.interventions().filter(|(_, done)| *done == Intervention::Restart);
+        restarts.fold(first.saturating_add(step - origin.steps()), |moment, (at, _)| {
+            moment.saturating_add(u64::from(at < moment))
+        })
+    };
+    let steps = scene.first_world.changes().iter().map(|change| change.0).filter(|&step| step > origin.steps());
+    // The handle's centre stops short of the slider's ends.
+    let rail = slider.x_range().shrink(slider.height() / 2.5);
+    let mark = |moment: u64| {
+        let at = pos2(lerp(rail, (moment - first) as f32 / (last - first) as f32), slider.center().y);
+        ui.painter().text(at, Align2::CENTER_CENTER, '◆', theme::bold(16.0), Hue::Wrong.on(ui));
+    };
+    steps.map(moment_of).filter(|&moment| moment <= last).map(mark).count() > 0
+}
+
 fn status(scene: &Scene) -> (String, Option<Hue>) {
     let (moment, last) = (scene.progress.moment(), scene.timeline.history().span().1);
-    let cell = |state| scene.world.grid().cell(state);
+    let cell = |state| scene.state_name(state);
     if let Some(seek) = **scene.pending_seek {
         let way = (seek.target.moment <= last)
             .then(|| 100 * moment.saturating_sub(seek.from) / seek.target.moment.saturating_sub(seek.from).max(1));
@@ -62,6 +87,13 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
         Some(Pause::Breakpoint(Fired::BestChanged(state, before, after))) => {
             let [before, after] = [before, after].map(|actions| scene.world.grid().names(actions));
             stopped(format!("the best action at {} changed from {before} to {after}", cell(state)))
+        }
+        _ if let Some(step) = scene.recent_change() => {
+            let when = match scene.progress.steps() - step {
+                0 => "has just changed".into(),
+                since => format!("changed {} ago", counted(since, "step")),
+            };
+            (format!("The map {when}, at step {}. The agent is not told.", count(step)), Some(Hue::Wrong))
         }
         _ if moment < last && scene.playback.pause.is_some() => (
             format!(

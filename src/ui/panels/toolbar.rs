@@ -86,7 +86,7 @@ fn view_menu(ui: &mut Ui, cx: &mut Cx) {
                 let entry = ui.selectable_label(view == cx.scene.viewing.view, view.name());
                 cx.on_click(entry, Command::View(ViewCommand::Show(view))).on_hover_text(match view {
                     View::Learned => "What the agent believes each action is worth.",
-                    View::Values => "The largest of each cell's four values, and the action that has it.",
+                    View::Values => "The largest of each cell's action values, and the action that has it.",
                     View::Exact | View::Error => terms::Q_STAR,
                     View::Visits => "How often each action was taken.",
                     View::SoftExact | View::SoftError => terms::SOFT,

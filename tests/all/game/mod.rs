@@ -13,6 +13,7 @@ mod reloads;
 mod simulation;
 #[cfg(target_os = "linux")]
 mod window;
+mod worlds;
 
 use std::cell::RefCell;
 use std::rc::Rc;
