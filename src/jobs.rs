@@ -118,6 +118,8 @@ impl Job for SolveLevel {
 #[derive(Serialize, Deserialize)]
 pub struct SolveDraft {
     pub rules: Rules,
+    /// The map in force at this step is the one that is solved.
+    pub at_step: u64,
     pub settings: Settings,
 }
 
@@ -128,7 +130,8 @@ impl Job for SolveDraft {
     fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
         match World::new(&self.rules) {
             Ok(world) => {
-                SolveLevel { world: Arc::new(world), settings: self.settings, soft_epsilon: None }.run(control).map(Ok)
+                let world = Arc::new(world).at_step(self.at_step).clone();
+                SolveLevel { world, settings: self.settings, soft_epsilon: None }.run(control).map(Ok)
             }
             Err(flaw) => Ok(Err(flaw.in_editor())),
         }

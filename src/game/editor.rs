@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::background::{Background, JobSlot};
 use super::frame::Frame;
 use super::level::{AdoptLevel, LevelInPlay, OpenLevel};
+use super::notice::Notice;
 use super::simulation::state::Hyperparameters;
 use super::simulation::tuning::Tune;
 use super::tabs::Tab;
@@ -47,6 +48,8 @@ pub enum EditCommand {
     EndGesture,
     Undo,
     Redo,
+    /// Paint and preview the map with this number.
+    ChooseMap(usize),
 }
 
 /// Changes the draft, from any tab.
@@ -92,6 +95,7 @@ fn change_draft(
         ChangeDraft::By(EditCommand::Make(edit)) => editor.0.edit(edit.clone()),
         ChangeDraft::By(EditCommand::Undo) => editor.0.undo(),
         ChangeDraft::By(EditCommand::Redo) => editor.0.redo(),
+        ChangeDraft::By(EditCommand::ChooseMap(number)) => editor.0.choose_map(*number),
         ChangeDraft::ByAll(edits) => {
             editor.0.end_gesture();
             edits.iter().for_each(|edit| editor.0.edit(edit.clone()));
@@ -104,19 +108,26 @@ fn change_draft(
 }
 
 fn play_draft(_: On<PlayDraft>, editor: Res<Editor>, in_play: Res<LevelInPlay>, mut commands: Commands) {
-    if *editor.level() != **in_play
-        && let Ok(world) = World::new(&editor.level().rules)
-    {
-        commands.trigger(AdoptLevel { level: editor.level().clone(), world: Arc::new(world), is_from_editor: true });
+    if *editor.level() == **in_play {
+        return;
+    }
+    match World::new(&editor.level().rules).map(Arc::new) {
+        Ok(world) => commands.trigger(AdoptLevel { level: editor.level().clone(), world, is_from_editor: true }),
+        Err(flaw) => commands.trigger(Notice::failure(format!(
+            "Your edits are not in play, because {}. They are still under Edit.",
+            flaw.in_editor()
+        ))),
     }
 }
 
-/// A brush goes with its tile.
+/// A brush goes with its tile, and half a teleport with the map that it was begun on.
 fn drop_brush(viewing: Res<Viewing>, editor: Res<Editor>, mut commands: Commands) {
-    let is_defined = |symbol| symbol == WALL || editor.level().rules.tiles.contains_key(&symbol);
-    if matches!(viewing.brush, Brush::Paint(symbol) if !is_defined(symbol)) {
-        commands.trigger(ViewCommand::Brush(Brush::default()));
-    }
+    let brush = match viewing.brush {
+        Brush::Paint(symbol) if symbol != WALL && !editor.rules().tiles.contains_key(&symbol) => Brush::default(),
+        Brush::Teleport(Some(_)) if editor.is_changed() => Brush::Teleport(None),
+        _ => return,
+    };
+    commands.trigger(ViewCommand::Brush(brush));
 }
 
 fn forget_preview(mut preview: ResMut<Preview>, mut job: ResMut<PreviewJob>) {
@@ -138,5 +149,9 @@ fn preview(
         job.0.outdate();
     }
     let settings = **hyperparameters;
-    job.0.ask(settings, &background, || SolveDraft { rules: editor.level().rules.clone(), settings });
+    job.0.ask(settings, &background, || SolveDraft {
+        rules: editor.level().rules.clone(),
+        at_step: editor.map_step(),
+        settings,
+    });
 }

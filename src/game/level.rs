@@ -46,6 +46,8 @@ pub enum Origin {
     Level(Source, Encoding),
     SavedRun(PathBuf),
     Link,
+    /// File → New, until it is saved.
+    New,
 }
 
 /// Puts another level in play, with the run to begin from.

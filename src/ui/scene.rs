@@ -208,7 +208,7 @@ impl<'w> Scene<'w> {
 
     /// The map on the board.
     pub fn rules(&self) -> &'w Rules {
-        if self.tab == Tab::Edit { &self.draft.level().rules } else { self.world.grid().rules() }
+        if self.tab == Tab::Edit { self.draft.rules() } else { self.world.grid().rules() }
     }
 
     /// The world that the board's numbers are about. In the editor it may be a stroke behind the rules.

@@ -47,7 +47,7 @@ fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<
         survey.live_states = environment.live_states().collect();
     }
     if environment.is_changed() || editor.is_changed() || tab.is_changed() {
-        let rules = if *tab == Tab::Edit { &editor.level().rules } else { environment.grid().rules() };
+        let rules = if *tab == Tab::Edit { editor.rules() } else { environment.grid().rules() };
         survey.tiles = rules.legend();
         survey.facts = Fact::all(rules, &survey.tiles);
         survey.teleports = teleports(rules, &survey.tiles);
@@ -56,8 +56,9 @@ fn survey(mut survey: ResMut<MapSurvey>, tab: Res<State<Tab>>, environment: Res<
 
 fn write_out(mut survey: ResMut<MapSurvey>, viewing: Res<Viewing>, editor: Res<Editor>) {
     if viewing.is_changed() || editor.is_changed() {
-        survey.text =
-            (viewing.shows_text && editor.level().rules.map.len() <= MOST_CELLS_AS_TEXT).then(|| editor.text());
+        survey.text = (viewing.shows_text
+            && editor.level().rules.maps().map(<[char]>::len).sum::<usize>() <= MOST_CELLS_AS_TEXT)
+            .then(|| editor.text());
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use qgrid::experiment::{Experiment, Measure};
 use qgrid::findings;
-use qgrid::jobs::{self, Control, Job, Results, RunExperiment};
+use qgrid::jobs::{self, Control, Job, Results, RunExperiment, SolveDraft};
 use qgrid::learn::{Algorithm, Settings};
 use qgrid::mdp::Shape;
 use qgrid::run::{History, Intervention, Run, Target, Until};
@@ -101,4 +101,17 @@ fn a_comparison_that_is_divided_among_workers_has_the_same_runs() {
             assert_eq!((ours.settings, ours.steps, &ours.grades), (theirs.settings, theirs.steps, &theirs.grades));
         }
     }
+}
+
+#[test]
+fn a_draft_is_solved_under_the_map_that_is_painted() {
+    let text = r#"(map: ["kSD.G"], changes: [(at_step: 5, map: ["kS..G"])], actions: [Right, Left], tiles: {
+        'k': (gives: "key", slip: None, fence: [Up]), 'D': (needs: "key"),
+    }, learning: (gamma: 0.5))"#;
+    let start = |at_step| {
+        let job = SolveDraft { rules: level(text).rules, at_step, settings: level(text).settings };
+        sent(&sent(&job).run(&Control::default()).unwrap()).unwrap().solution.values.start()
+    };
+    // Five steps by way of the key, and three once the door is gone.
+    assert_eq!([start(0), start(5)], [6.25, 25.0]);
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -81,7 +82,7 @@ impl Sources<'_, '_> {
             Document::Transitions if *self.tab == Tab::Edit => {
                 let draft =
                     World::new(&self.editor.level().rules).map_err(|flaw| io::Error::other(flaw.in_editor()))?;
-                json::write(&json::transitions(&draft), out)
+                json::write(&json::transitions(Arc::new(draft).at_step(self.editor.map_step())), out)
             }
             Document::Transitions => json::write(&json::transitions(&self.environment), out),
         }

@@ -47,6 +47,7 @@ enum Home {
     BuiltIn(String),
     SavedRun(PathBuf),
     Link,
+    New,
 }
 
 #[derive(Resource)]
@@ -89,6 +90,7 @@ impl Copy {
             }
             Home::SavedRun(path) => Origin::SavedRun(path.clone()),
             Home::Link => Origin::Link,
+            Home::New => Origin::New,
         };
         Ok((OpenLevel::fresh(level, origin, default())?, draft))
     }
@@ -130,6 +132,7 @@ impl Edits<'_> {
             Origin::Level(Source::Embedded(level), _) => Home::BuiltIn(level.name.into()),
             Origin::SavedRun(path) => Home::SavedRun(files::full_path(path)),
             Origin::Link => Home::Link,
+            Origin::New => Home::New,
         };
         let levels = self
             .editor

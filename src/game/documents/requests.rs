@@ -28,6 +28,8 @@ pub enum FileCommand {
 /// What to leave the level for.
 #[derive(Event, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Departure {
+    /// A blank level, under Edit.
+    New,
     /// A level or a saved run.
     Open(PathBuf),
     BuiltIn(String),

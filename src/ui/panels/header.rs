@@ -33,12 +33,15 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         let whence = match (&scene.file.origin, scene.file.origin.level_file()) {
             (_, Some(file)) => format!("{} {}", if files::HAVE_PATHS { "watching" } else { "from" }, file.display()),
             (Origin::Link, _) => "from a link".into(),
+            (Origin::New, _) => "not in a file yet".into(),
             (Origin::SavedRun(file), _) => format!("from the saved run {}", file.display()),
             _ => "built in".into(),
         };
         if files::HAVE_PATHS
             && scene.file.origin.level_file().is_none()
-            && ui.small_button("Save a copy to edit…").clicked()
+            && ui
+                .small_button(if scene.file.origin == Origin::New { "Save…" } else { "Save a copy to edit…" })
+                .clicked()
         {
             cx.send(Command::File(FileCommand::Ask(Question::WhereToWrite(Document::Level))));
         }

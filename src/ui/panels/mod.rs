@@ -10,7 +10,7 @@ pub(super) mod facts;
 mod findings;
 pub(super) mod header;
 pub(super) mod help;
-mod level_text;
+mod levels_menu;
 pub(super) mod narration;
 pub(super) mod notice;
 pub(super) mod number_field;

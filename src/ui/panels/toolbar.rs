@@ -2,14 +2,13 @@
 
 use bevy_egui::egui::{Button, ComboBox, Label, Ui, vec2};
 
-use super::terms;
+use super::{levels_menu, terms};
 use crate::game::Command;
 use crate::game::documents::requests::{Departure, Document, FileCommand, Question};
 use crate::game::playback::PlaybackCommand;
 use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::{View, ViewCommand};
-use crate::level::builtin;
 use crate::platform::page;
 use crate::ui::context::Cx;
 use crate::ui::controls::Binding;
@@ -18,13 +17,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.menu_button("File", |ui| file_menu(ui, cx));
-        ui.menu_button("Levels", |ui| {
-            for level in builtin::ALL {
-                if ui.button(level.name).clicked() {
-                    cx.send(Command::File(FileCommand::Leave(Departure::BuiltIn(level.name.into()))));
-                }
-            }
-        });
+        ui.menu_button("Levels", |ui| levels_menu::show(ui, cx));
         ui.separator();
         for tab in Tab::ALL {
             let button = Button::selectable(cx.scene.tab == tab, Binding::of(&Command::Switch(tab)).button);
@@ -98,6 +91,7 @@ fn view_menu(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn file_menu(ui: &mut Ui, cx: &mut Cx) {
+    cx.on_click(ui.button("New"), Command::File(FileCommand::Leave(Departure::New)));
     cx.button(ui, Command::File(FileCommand::Ask(Question::WhatToOpen)));
     cx.button(ui, Command::File(FileCommand::SaveLevel));
     let offer = |ui: &mut Ui, cx: &mut Cx, label: &str, document: Document| {

@@ -4,9 +4,9 @@ use qgrid::game::Command;
 use qgrid::game::documents::requests::{Departure, Document, FileCommand, Question, Reply};
 use qgrid::game::editor::EditCommand;
 use qgrid::game::view::View;
-use qgrid::grid::Cell;
+use qgrid::grid::{Cell, Size};
 use qgrid::learn::Settings;
-use qgrid::level::Edit;
+use qgrid::level::{Brush, Edit, Terrain};
 
 use super::Game;
 use crate::support::{CHANCY, assert_has, assert_near, numbers};
@@ -226,4 +226,47 @@ fn text_with_a_mistake_or_only_a_new_comment_is_work_that_is_kept() {
         game.send(Command::File(FileCommand::Leave(Departure::Recover)));
         assert_eq!(game.scene().draft.text(), text);
     }
+}
+
+#[test]
+fn a_new_level_has_a_recovery_copy_and_asks_where_to_be_saved() {
+    let (mut game, cell) = (Game::new(LEVEL), Cell::default());
+    game.send(Command::File(FileCommand::Leave(Departure::New)));
+    game.send(Command::Edit(EditCommand::Make(Edit::Stroke(cell, cell, Brush::Terrain(Terrain::Coin)))));
+    let text = game.scene().draft.text();
+    let mut game = restarted(game);
+    assert_eq!(offer(&game).unwrap(), "New level");
+    game.send(Command::File(FileCommand::Leave(Departure::Recover)));
+    game.press("Ctrl+s");
+    assert_eq!(game.scene().dialog.question, Some(Question::WhereToWrite(Document::Level)));
+    write(&mut game, Document::Level, "new.ron");
+    assert_has(&text, "    tiles: {\n        '$': (reward: 10, once: true),\n    },\n");
+    assert_eq!((game.folder.read("new.ron"), game.folder.read("level.ron")), (text, LEVEL.into()));
+}
+
+#[test]
+fn a_recovery_copy_of_format_1_is_restored() {
+    let folder = crate::support::Folder::with_level(LEVEL);
+    let copy = r#"(version:1,name:"a",home:Link,stored:"(map: [\"S.G\"])",edited:"(map: [\"SXG\"])")"#;
+    std::fs::create_dir_all(folder.path("qgrid/recovery/1")).unwrap();
+    folder.write("qgrid/recovery/1/edits.txt", copy);
+    let mut game = Game::in_folder(folder.into(), Default::default());
+    game.send(Command::File(FileCommand::Leave(Departure::Recover)));
+    assert_eq!(game.scene().draft.text(), r#"(map: ["SXG"])"#);
+}
+
+#[test]
+fn a_draft_with_too_many_states_says_why_on_leaving_and_on_saving_and_is_kept() {
+    let mut game = Game::new(LEVEL);
+    game.press("4");
+    game.send(Command::Edit(EditCommand::Make(Edit::Resize(Size { height: 2, width: 1024 }))));
+    let (from, to) = (Cell { row: 1, col: 0 }, Cell { row: 1, col: 1023 });
+    game.send(Command::Edit(EditCommand::Make(Edit::Stroke(from, to, Brush::Terrain(Terrain::Coin)))));
+    let text = game.scene().draft.text();
+    for (keys, outcome) in [("1", "not in play"), ("4 Ctrl+s", "Not saved")] {
+        game.press(keys);
+        [outcome, "1,024 cells of '$'"].iter().for_each(|part| assert_has(&game.scene().notice.unwrap().text, part));
+    }
+    assert_eq!((game.scene().level.to_text(), game.folder.read("level.ron")), (LEVEL.into(), LEVEL.into()));
+    assert_eq!(game.scene().draft.text(), text);
 }

@@ -2,6 +2,7 @@
 
 mod documents;
 mod ecs;
+mod editor;
 mod harness;
 mod keys;
 mod laptops;
