@@ -1,19 +1,17 @@
 //! `qgrid check`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::assessment::{FindingEntry, write_findings};
 use super::failure::Failure;
+use super::opened::{ActionsFlag, Opened};
 use super::terminal;
 use crate::export::json;
 use crate::findings::{self, Finding};
-use crate::level::Level;
 use crate::solve::{Budget, Exhausted};
 use crate::words::{counted, printable};
-use crate::world::World;
 
 /// Validate levels, and say what will surprise
 #[derive(clap::Args)]
@@ -22,6 +20,8 @@ pub(super) struct Check {
     /// Files or built-in names
     #[arg(required = true, value_name = "LEVEL")]
     levels: Vec<PathBuf>,
+    #[command(flatten)]
+    actions: ActionsFlag,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -41,15 +41,15 @@ struct ErrorEntry {
     message: String,
 }
 
-fn examine(path: &Path) -> Result<Vec<Finding>, Failure> {
-    let level = Level::open(path)?;
-    let (world, budget) = (Arc::new(World::new(&level.rules)?), &mut Budget::unlimited());
-    Ok(findings::examine(&world, &level.settings, budget)?.findings.ok_or(Exhausted)?)
+fn examine(path: &Path, actions: &ActionsFlag) -> Result<Vec<Finding>, Failure> {
+    let Opened { level, world, .. } = actions.open(path)?;
+    Ok(findings::examine(&world, &level.settings, &mut Budget::unlimited())?.findings.ok_or(Exhausted)?)
 }
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        let results: Vec<_> = terminal::spin("checking", || self.levels.par_iter().map(|path| examine(path)).collect());
+        let results: Vec<_> =
+            terminal::spin("checking", || self.levels.par_iter().map(|path| examine(path, &self.actions)).collect());
         let mut report = Report::default();
         for (path, result) in self.levels.iter().zip(results) {
             let file = path.to_string_lossy().into_owned();

@@ -3,19 +3,17 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
+use super::opened::{ActionsFlag, Opened};
 use super::{signals, terminal};
 use crate::experiment::{Experiment, Measure, Summary, TooLarge, results_table};
 use crate::export::json::{self, List};
 use crate::export::{plot, tables};
 use crate::learn::{Field, Value};
-use crate::level::Source;
 use crate::words::{counted, printable};
-use crate::world::World;
 
 /// Train every combination of some settings many times, and compare them
 #[derive(clap::Args)]
@@ -43,6 +41,8 @@ pub(super) struct Compare {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    actions: ActionsFlag,
+    #[command(flatten)]
     exact: ExactFlags,
     #[command(flatten)]
     learning: LearningFlags<true>,
@@ -66,9 +66,7 @@ struct Entry<R, C, L> {
 impl Compare {
     pub fn run(self) -> Result<(), Failure> {
         let format = self.plot.as_deref().map(plot::Format::of).transpose().map_err(Failure::Usage)?;
-        let source = Source::find(&self.level)?;
-        let (level, _) = source.load()?;
-        let world = Arc::new(World::new(&level.rules)?);
+        let Opened { source, level, world } = self.actions.open(&self.level)?;
         let too_large = |error: TooLarge| Failure::Usage(error.to_string());
         let combinations = self.learning.0.combinations(level.settings).map_err(too_large)?;
         let experiment = Experiment::new(world.clone(), combinations, self.runs).map_err(too_large)?;

@@ -6,6 +6,8 @@ mod compare;
 mod failure;
 mod flags;
 mod levels;
+mod maps;
+mod opened;
 mod signals;
 mod solve;
 mod terminal;

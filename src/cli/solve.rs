@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::failure::{Attempts, Failure};
-use super::{flags, signals, terminal};
+use super::opened::{ActionsFlag, Opened};
+use super::{flags, maps, signals, terminal};
 use crate::export::json;
-use crate::level::Source;
 use crate::mdp::{self, Action, ActionSet, State};
 use crate::solve::{self, Budget, Values};
 use crate::words::{number, printable, significant};
@@ -25,6 +24,11 @@ pub(super) struct Solve {
     /// Whose values to find
     #[arg(long, value_enum, default_value_t = Policy::Optimal)]
     policy: Policy,
+    /// Where the map changes, solve the one in force after this many steps
+    #[arg(long, value_name = "N", value_parser = flags::count::<0, { u64::MAX }>)]
+    at_step: Option<u64>,
+    #[command(flatten)]
+    actions: ActionsFlag,
     /// Also write the transition table, as JSON in the layout of Gymnasium's P
     #[arg(long, value_name = "FILE")]
     transitions: Option<PathBuf>,
@@ -41,9 +45,20 @@ enum Policy {
     Uniform,
 }
 
+/// It has `states` if the level has facts, and else the grids.
 #[derive(serde::Serialize)]
-struct Report<V, Q, P, B> {
+struct Report<A, G, S> {
     start_value: f64,
+    actions: A,
+    #[serde(flatten)]
+    grids: Option<G>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states: Option<S>,
+}
+
+/// The answer for one state, or a grid of each part of it.
+#[derive(serde::Serialize)]
+struct Answer<V, Q, P, B> {
     v: V,
     q: Q,
     policy: P,
@@ -53,25 +68,34 @@ struct Report<V, Q, P, B> {
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
         signals::quit_on_any();
-        let source = Source::find(&self.level)?;
-        let (level, _) = source.load()?;
+        let Opened { source, level, world: first } = self.actions.open(&self.level)?;
         let [transitions] = terminal::outputs([&self.transitions], source.path())?;
-        let world = Arc::new(World::new(&level.rules)?);
+        let steps = self.at_step.unwrap_or(0);
+        let (world, map) = (first.at_step(steps), maps::in_force(&first, steps));
+        if let (Some(map), None) = (&map, self.at_step) {
+            terminal::tell(&format!("note: the map changes, and this is {map}; --at-step N solves a later one"));
+        }
+        if transitions.is_some() && world.grid().has_facts() && !self.json {
+            terminal::tell(&"note: with --json, `states` gives the cell and the facts of each state's number");
+        }
+        let name = map.map_or(level.name.clone(), |map| format!("{}, on {map}", level.name));
         let mut attempts = Attempts::default();
-        attempts.write(transitions, |out| json::write(&json::transitions(&world), out));
+        attempts.write(transitions, |out| json::write(&json::transitions(world), out));
         let (gamma, budget) = (self.gamma.unwrap_or(level.settings.gamma), &mut Budget::unlimited());
         match self.policy {
             Policy::Optimal => {
-                let solution = terminal::spin("solving", || solve::solve(&world, gamma, budget))?;
-                attempts.note(self.report(&level.name, &solution.values, &|state| solution.best(state), &|state| {
-                    solution.action(state)
-                }));
+                let solution = terminal::spin("solving", || solve::solve(world, gamma, budget))?;
+                attempts.note(
+                    self.report(&name, &solution.values, &|state| solution.best(state), &|state| {
+                        solution.action(state)
+                    }),
+                );
             }
             Policy::Uniform => {
                 let uniform = mdp::Policy::uniform(world.shape());
-                let values = terminal::spin("solving", || solve::evaluate(&world, gamma, &uniform, budget))?;
+                let values = terminal::spin("solving", || solve::evaluate(world, gamma, &uniform, budget))?;
                 let best = |state| values.greedy(state);
-                attempts.note(self.report(&level.name, &values, &best, &|state| best(state).first()));
+                attempts.note(self.report(&name, &values, &best, &|state| best(state).first()));
             }
         }
         attempts.outcome()
@@ -90,27 +114,33 @@ impl Solve {
         }
         terminal::print(|out: &mut dyn Write| {
             if self.json {
-                let (v, q) = (json::grid(world, |state| values.v(state)), json::grid(world, |state| values.q(state)));
-                let (policy, best) = (
-                    json::grid(world, |state| grid.name(action(state))),
-                    json::grid(world, |state| best(state).iter().map(|action| grid.name(action)).collect::<Vec<_>>()),
-                );
-                return json::write(&Report { start_value: values.start(), v, q, policy, best }, out);
+                let (v, q, policy) =
+                    (|state| values.v(state), |state| values.q(state), |state| grid.name(action(state)));
+                let best = |state| json::List(move || best(state).iter().map(|action| grid.name(action)));
+                let grids = (!grid.has_facts()).then(|| Answer {
+                    v: json::grid(world, v),
+                    q: json::grid(world, q),
+                    policy: json::grid(world, policy),
+                    best: json::grid(world, best),
+                });
+                let answer = |state| Answer { v: v(state), q: q(state), policy: policy(state), best: best(state) };
+                let (actions, states) = (json::actions(world), json::states(world, answer));
+                return json::write(&Report { start_value: values.start(), actions, grids, states }, out);
             }
             let (whose, arrows) = match self.policy {
                 Policy::Optimal => ("the best policy", "The best actions"),
                 Policy::Uniform => ("the random policy", "The best actions under those values"),
             };
             writeln!(out, "{}: exact values of {whose} at γ {}\n", printable(name), values.gamma())?;
-            terminal::map(out, world, |state| number(values.v(state)))?;
+            maps::write(out, world, |state| number(values.v(state)))?;
             writeln!(out, "\n{arrows}:\n")?;
-            terminal::map(out, world, |state| grid.arrows(best(state)))?;
+            maps::write(out, world, |state| grid.arrows(best(state)))?;
             if self.policy == Policy::Optimal && values.gamma() == 1.0 && has_free_tie(world, best) {
                 writeln!(
                     out,
                     "\nAt γ 1 a free step ties with progress, so not every choice among those need end. A best policy:\n"
                 )?;
-                terminal::map(out, world, |state| grid.arrow(action(state)).into())?;
+                maps::write(out, world, |state| grid.arrow(action(state)).into())?;
             }
             writeln!(out, "\nStart value: {}", significant(values.start(), 9))
         })

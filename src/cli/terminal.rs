@@ -1,4 +1,4 @@
-//! Printing: the two streams, progress, maps and tables.
+//! Printing: the two streams, progress and tables.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -9,12 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::failure::Failure;
 use crate::files::Output;
-use crate::mdp::State;
 use crate::words::{amount, counted, printable};
-use crate::world::World;
-
-/// A map with a longer side than this is of no use in a terminal.
-const LARGEST_PRINTED_SIDE: usize = 100;
 
 /// Writes the result to standard output. A reader that has seen enough and closes the pipe is no error.
 pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -89,28 +84,6 @@ pub(super) fn spin<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
     let done = work();
     spinner.finish_and_clear();
     done
-}
-
-/// Prints the map, with `entry` in place of each cell that the agent can take a step from.
-pub(super) fn map(out: &mut dyn Write, world: &World, entry: impl Fn(State) -> String) -> io::Result<()> {
-    let size = world.grid().size();
-    if size.width.max(size.height) > LARGEST_PRINTED_SIDE {
-        return writeln!(
-            out,
-            "  (a map of {} × {} is too large to print; --json has every cell)",
-            size.height, size.width
-        );
-    }
-    let text = |state: State| {
-        if world.is_live(state) { entry(state) } else { printable(&world.grid().symbol(state).to_string()) }
-    };
-    let entries: Vec<String> = (0..world.states()).map(text).collect();
-    let width = entries.iter().map(|entry| entry.chars().count()).max().unwrap_or(1);
-    for row in entries.chunks(size.width) {
-        row.iter().try_for_each(|entry| write!(out, "  {entry:>width$}"))?;
-        writeln!(out)?;
-    }
-    Ok(())
 }
 
 /// Prints rows in columns.

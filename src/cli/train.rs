@@ -2,20 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::assessment::{Assessment, FindingEntry};
 use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
-use super::{signals, terminal};
+use super::opened::{ActionsFlag, Opened};
+use super::{maps, signals, terminal};
 use crate::export::{json, tables};
 use crate::files::Output;
-use crate::level::{Level, Source};
+use crate::level::Level;
 use crate::run::{Observer, Progress, Run, Until, saved};
 use crate::words::{amount, counted, number, percent, printable};
-use crate::world::World;
 
 /// Train in the terminal, and print the policy and the statistics
 #[derive(clap::Args, Default)]
@@ -47,22 +46,35 @@ pub(super) struct Train {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
+    pub actions: ActionsFlag,
+    #[command(flatten)]
     pub exact: ExactFlags,
     #[command(flatten)]
     pub learning: LearningFlags,
 }
 
 #[derive(serde::Serialize)]
-struct Report<Q> {
+struct Report<A, Q, S> {
     episodes: u64,
     steps: u64,
-    q: Q,
+    actions: A,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    q: Option<Q>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states: Option<S>,
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal_value: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     greedy_value: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<FindingEntry>>,
+}
+
+/// What was learned of one state.
+#[derive(serde::Serialize)]
+struct Learned<Q> {
+    v: f64,
+    q: Q,
 }
 
 impl Train {
@@ -109,11 +121,12 @@ impl Train {
     /// The level, the run with its flags in force, and the level's file if it has one.
     fn begin(&self) -> Result<(Level, Run, Option<PathBuf>), Failure> {
         let Some(path) = &self.resume else {
-            let source = Source::find(self.level.as_deref().unwrap_or("classic".as_ref()))?;
-            let (level, _) = source.load()?;
-            let run = Run::new(Arc::new(World::new(&level.rules)?), self.learning.overrides().apply(level.settings));
+            let Opened { source, level, world } =
+                self.actions.open(self.level.as_deref().unwrap_or("classic".as_ref()))?;
+            let run = Run::new(world, self.learning.overrides().apply(level.settings));
             return Ok((level, run, source.path().map(PathBuf::from)));
         };
+        self.actions.refuse_for_saved_run()?;
         let (level, mut run) = saved::open(path)?;
         run.resume_with(&self.learning.overrides()).map_err(Failure::Usage)?;
         if self.steps.is_none() && run.settings().episodes <= run.progress().episodes() {
@@ -141,7 +154,9 @@ impl Train {
         let report = Report {
             episodes: run.progress().episodes(),
             steps: run.progress().steps(),
+            actions: json::actions(run.world()),
             q: json::grid(run.world(), |state| run.q().values(state)),
+            states: json::states(run.world(), |state| Learned { v: run.q().max(state), q: run.q().values(state) }),
             optimal_value: assessment.optimal_value,
             greedy_value: assessment.grade.map(|grade| grade.value),
             findings: assessment.findings.as_ref().map(|findings| FindingEntry::all(&file, findings)),
@@ -153,7 +168,7 @@ impl Train {
 fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
     let (world, progress, policy) = (run.world(), run.progress(), run.policy());
     writeln!(out, "{}: {}\n", printable(&level.name), run.settings().describe_after(progress.episodes()))?;
-    terminal::map(out, run.world(), |state| {
+    maps::write(out, run.world(), |state| {
         if policy.actions(state) == world.all_actions() {
             "·".into()
         } else {
@@ -166,6 +181,9 @@ fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn W
         counted(progress.episodes(), "episode"),
         counted(progress.steps(), "step")
     )?;
+    if let Some(map) = maps::in_force(run.first_world(), progress.steps()) {
+        writeln!(out, "Shown on:       {map}")?;
+    }
     let recent = progress.curve().latest(Progress::RECENT);
     if recent.episodes > 0 {
         let (episodes, mean_return, length) =

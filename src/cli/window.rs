@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::failure::Failure;
 use super::flags::LearningFlags;
+use super::opened::ActionsFlag;
 use super::terminal;
 use super::train::Train;
 use crate::run::saved;
@@ -23,18 +24,24 @@ pub(super) struct Window {
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
     #[command(flatten)]
+    actions: ActionsFlag,
+    #[command(flatten)]
     learning: LearningFlags,
 }
 
 impl Window {
     pub fn run(mut self) -> Result<(), Failure> {
         self.resume = self.resume.or(saved::is_saved_run(&self.level).then(|| self.level.clone()));
+        if self.resume.is_some() {
+            self.actions.refuse_for_saved_run()?;
+        }
         let Some(obstacle) = self.open()? else { return Ok(()) };
         if self.screenshot.is_some() {
             return Err(Failure::Work(format!("--screenshot needs the window, but {obstacle}")));
         }
         terminal::tell(&format!("note: {obstacle}. Training in the terminal instead."));
-        Train { level: Some(self.level), resume: self.resume, learning: self.learning, ..Train::default() }.run()
+        let Self { level, resume, actions, learning, .. } = self;
+        Train { level: Some(level), resume, actions, learning, ..Train::default() }.run()
     }
 
     /// Runs the window until it is closed, or says why there can be none.

@@ -1,10 +1,13 @@
-//! CSV files. They hold numbers and qgrid's own words, never text from a level.
+//! CSV files. Every field is a number or begins with a word of qgrid's own, so none is taken for a formula.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::facts::FactsEntry;
 use crate::experiment::Summary;
+use crate::grid::Cell;
+use crate::layout::Grid;
 use crate::learn::{Field, Log, QTable};
 use crate::mdp::State;
 use crate::run::{Curve, Ending, Episode, Observer, Taken};
@@ -19,22 +22,42 @@ fn table<'a>(out: &'a mut dyn Write, header: &str) -> io::Result<Table<'a>> {
     Ok(table)
 }
 
-/// The columns that say which state a row is about: its cell, or where there is no map, its number.
-fn state_header(world: &World, prefix: &str) -> String {
-    if world.as_grid().is_some() { format!("{prefix}row,{prefix}col") } else { format!("{prefix}state") }
+/// The columns that say which state a row is about: its cell and any facts, or where there is no map, its number.
+struct StateColumns<'a> {
+    grid: Option<&'a Grid>,
+    /// The text of each fact set, if the level has facts.
+    facts: Vec<String>,
 }
 
-fn state_columns(world: &World, state: State) -> impl Serialize {
-    #[derive(Serialize)]
-    #[serde(untagged)]
-    enum Columns {
-        Cell(usize, usize),
-        Number(State),
+impl<'a> StateColumns<'a> {
+    fn new(world: &'a World) -> Self {
+        let texts =
+            |grid: &Grid| (0..grid.fact_sets()).map(|facts| FactsEntry::from(grid.facts(facts)).text()).collect();
+        let grid = world.as_grid();
+        Self { grid, facts: grid.filter(|grid| grid.has_facts()).map_or_else(Vec::new, texts) }
     }
-    world
-        .as_grid()
-        .map(|grid| grid.cell(state))
-        .map_or(Columns::Number(state), |cell| Columns::Cell(cell.row, cell.col))
+
+    fn header(&self, prefix: &str) -> String {
+        match self.grid {
+            None => format!("{prefix}state"),
+            Some(_) if self.facts.is_empty() => format!("{prefix}row,{prefix}col"),
+            Some(_) => format!("{prefix}row,{prefix}col,{prefix}facts"),
+        }
+    }
+
+    fn of(&self, state: State) -> impl Serialize {
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Columns<'a> {
+            Number(State),
+            Cell(usize, usize),
+            CellAndFacts(usize, usize, &'a str),
+        }
+        let Some(grid) = self.grid else { return Columns::Number(state) };
+        let Cell { row, col } = grid.cell(state);
+        let facts = self.facts.get(grid.facts_of(state));
+        facts.map_or(Columns::Cell(row, col), |facts| Columns::CellAndFacts(row, col, facts))
+    }
 }
 
 fn action_header(world: &World) -> String {
@@ -47,7 +70,7 @@ fn action_header(world: &World) -> String {
 pub struct Recorder<'a> {
     world: &'a World,
     episodes: Option<Table<'a>>,
-    steps: Option<Table<'a>>,
+    steps: Option<(Table<'a>, StateColumns<'a>)>,
     /// The first failure of each.
     results: [csv::Result<()>; 2],
 }
@@ -59,11 +82,15 @@ impl<'a> Recorder<'a> {
         episodes: Option<&'a mut dyn Write>,
         steps: Option<&'a mut dyn Write>,
     ) -> io::Result<Self> {
-        let (from, to) = (state_header(world, ""), state_header(world, "next_"));
-        let trace =
-            format!("episode,step,{from},action,explored,moved,reward,{to},terminated,truncated,q_before,q_after");
+        let trace = |out| {
+            let columns = StateColumns::new(world);
+            let (from, to) = (columns.header(""), columns.header("next_"));
+            let header =
+                format!("episode,step,{from},action,explored,moved,reward,{to},terminated,truncated,q_before,q_after");
+            table(out, &header).map(|table| (table, columns))
+        };
         let episodes = episodes.map(|out| table(out, "episode,steps,return,outcome")).transpose()?;
-        Ok(Self { world, episodes, steps: steps.map(|out| table(out, &trace)).transpose()?, results: [Ok(()), Ok(())] })
+        Ok(Self { world, episodes, steps: steps.map(trace).transpose()?, results: [Ok(()), Ok(())] })
     }
 
     /// Says how writing the episodes went, and the steps.
@@ -73,7 +100,7 @@ impl<'a> Recorder<'a> {
             table.map_or(Ok(()), |mut table| table.flush())
         };
         let [episodes, steps] = self.results;
-        [close(episodes, self.episodes), close(steps, self.steps)]
+        [close(episodes, self.episodes), close(steps, self.steps.map(|(table, _)| table))]
     }
 }
 
@@ -89,20 +116,20 @@ impl Observer for Recorder<'_> {
 
     #[inline(always)]
     fn step(&mut self, taken: &Taken, q: &QTable) -> bool {
-        if let (Some(table), Ok(())) = (&mut self.steps, &self.results[1]) {
-            self.results[1] = write_step(table, self.world, taken, q);
+        if let (Some((table, columns)), Ok(())) = (&mut self.steps, &self.results[1]) {
+            self.results[1] = write_step(table, columns, self.world, taken, q);
         }
         false
     }
 }
 
-fn write_step(table: &mut Table, world: &World, taken: &Taken, q: &QTable) -> csv::Result<()> {
+fn write_step(table: &mut Table, columns: &StateColumns, world: &World, taken: &Taken, q: &QTable) -> csv::Result<()> {
     let (state, choice, outcome) = (taken.made.state, taken.made.choice, taken.made.outcome);
     let action = world.layout().action_name(choice.action);
     let moved = world.as_grid().map(|grid| grid.moved(&outcome).name());
     table.serialize((
-        (taken.episode, taken.step, state_columns(world, state)),
-        (action, choice.explored(), moved, outcome.reward, state_columns(world, outcome.next)),
+        (taken.episode, taken.step, columns.of(state)),
+        (action, choice.explored(), moved, outcome.reward, columns.of(outcome.next)),
         (outcome.link.ends(), taken.truncated, taken.q_before, q.get(state, choice.action)),
     ))
 }
@@ -120,9 +147,10 @@ pub fn curve(curve: &Curve, out: &mut dyn Write) -> io::Result<()> {
 
 /// A Q-table: a row for each state that the agent can take a step from.
 pub fn q_table(world: &World, q: &QTable, out: &mut dyn Write) -> io::Result<()> {
-    let mut table = table(out, &format!("{},{},visits", state_header(world, ""), action_header(world)))?;
+    let columns = StateColumns::new(world);
+    let mut table = table(out, &format!("{},{},visits", columns.header(""), action_header(world)))?;
     for state in world.live_states() {
-        table.serialize((state_columns(world, state), q.values(state), q.visits(state)))?;
+        table.serialize((columns.of(state), q.values(state), q.visits(state)))?;
     }
     table.flush()
 }
@@ -133,9 +161,10 @@ pub fn action_values<Row: Serialize>(
     values: impl Fn(State) -> Row,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut table = table(out, &format!("{},{}", state_header(world, ""), action_header(world)))?;
+    let columns = StateColumns::new(world);
+    let mut table = table(out, &format!("{},{}", columns.header(""), action_header(world)))?;
     for state in world.live_states() {
-        table.serialize((state_columns(world, state), values(state)))?;
+        table.serialize((columns.of(state), values(state)))?;
     }
     table.flush()
 }

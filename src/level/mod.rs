@@ -1,5 +1,6 @@
 //! Level files: text to a valid [`Level`], with errors that point at the text, and back.
 
+mod actions;
 mod bare;
 mod brush;
 pub mod builtin;
@@ -24,6 +25,7 @@ mod tokens;
 mod tree;
 mod validate;
 
+pub use actions::Actions;
 pub use brush::{Brush, Terrain};
 pub use description::Level;
 pub use draft::{Draft, Edit};

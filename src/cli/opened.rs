@@ -1,0 +1,37 @@
+//! Opening the level that a command is about, under `--actions`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::failure::Failure;
+use crate::level::{Actions, Level, Source};
+use crate::world::World;
+
+#[derive(clap::Args, Clone, Default)]
+pub(super) struct ActionsFlag {
+    /// The actions and their order, in place of the level's, such as left,down,right,up
+    #[arg(long, value_name = "LIST")]
+    pub actions: Option<Actions>,
+}
+
+/// A level, where it came from, and its world.
+pub(super) struct Opened {
+    pub source: Source,
+    pub level: Level,
+    pub world: Arc<World>,
+}
+
+impl ActionsFlag {
+    pub fn open(&self, file_or_name: &Path) -> Result<Opened, Failure> {
+        let source = Source::find(file_or_name)?;
+        let level = source.load()?.0.with_actions(self.actions.as_ref(), &source.label())?;
+        let world = Arc::new(World::of_level(&level, &source.label())?);
+        Ok(Opened { source, level, world })
+    }
+
+    /// A saved Q-table has a column for each of its actions, so they cannot be replaced.
+    pub fn refuse_for_saved_run(&self) -> Result<(), Failure> {
+        let refusal = || Failure::Usage("a saved run keeps its actions; leave out --actions".into());
+        self.actions.as_ref().map_or(Ok(()), |_| Err(refusal()))
+    }
+}
