@@ -29,6 +29,12 @@ fn the_example_error_is_the_real_one() {
 }
 
 #[test]
+fn the_example_state_is_a_real_one() {
+    let example: serde_json::Value = serde_json::from_str(&blocks("docs/commands.md", "json")[0]).unwrap();
+    assert!(Folder::new().json("solve key-and-door")["states"].as_array().unwrap().contains(&example));
+}
+
+#[test]
 fn the_commands_for_experiments_run() {
     let (folder, script) = (Folder::new(), blocks("docs/experiments.md", "sh").concat());
     let commands: Vec<_> = script.lines().filter_map(|line| line.split('#').next()?.strip_prefix("qgrid ")).collect();
