@@ -10,7 +10,7 @@ use super::opened::{ActionsFlag, Opened};
 use super::terminal;
 use crate::export::json;
 use crate::findings::{self, Finding};
-use crate::solve::{Budget, Exhausted};
+use crate::solve::Budget;
 use crate::words::{counted, printable};
 
 /// Validate levels, and say what will surprise
@@ -43,7 +43,7 @@ struct ErrorEntry {
 
 fn examine(path: &Path, actions: &ActionsFlag) -> Result<Vec<Finding>, Failure> {
     let Opened { level, world, .. } = actions.open(path)?;
-    Ok(findings::examine(&world, &level.settings, &mut Budget::unlimited())?.findings.ok_or(Exhausted)?)
+    Ok(findings::before_any_run(&world, &level.settings, &mut Budget::unlimited())?)
 }
 
 impl Check {

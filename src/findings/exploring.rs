@@ -73,6 +73,7 @@ impl<L: Learner> Evidence<'_, L> {
             remedies: Vec::new(),
             advice: String::new(),
             states: vec![turn, neglected.0],
+            places: Vec::new(),
         })
     }
 

@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::Change;
+use crate::grid::Place;
 use crate::learn::Settings;
 use crate::mdp::State;
+use crate::words::counted;
 use crate::world::World;
 
 /// Something that the user should know. In its evidence and advice, a name in backticks is one of the level file.
@@ -24,6 +26,8 @@ pub struct Finding {
     pub advice: String,
     /// The states concerned.
     pub states: Vec<State>,
+    /// The cells concerned that are no state, because the agent never gets there.
+    pub places: Vec<Place>,
 }
 
 /// A change that was tried and helped.
@@ -37,7 +41,15 @@ pub struct Remedy {
 
 impl Finding {
     pub(super) fn new(code: &str, claim: String, evidence: String, states: Vec<State>) -> Self {
-        Self { code: code.into(), claim, evidence, remedies: Vec::new(), advice: String::new(), states }
+        Self {
+            code: code.into(),
+            claim,
+            evidence,
+            remedies: Vec::new(),
+            advice: String::new(),
+            states,
+            places: Vec::new(),
+        }
     }
 
     pub(super) fn advising(self, advice: &str) -> Self {
@@ -50,6 +62,11 @@ impl Finding {
             self.remedies.iter().map(|it| format!("{}. {} ", it.change.label(), it.result)).collect();
         format!("{} {} {remedies}{}", self.claim, self.evidence, self.advice).trim_end().into()
     }
+}
+
+/// So many states, which are called cells where they are no more than that.
+pub(super) fn counted_states(world: &World, states: usize) -> String {
+    counted(states as u64, if world.as_grid().is_some_and(|grid| !grid.has_facts()) { "cell" } else { "state" })
 }
 
 /// Whether `value` falls short of `best` by more than a twentieth.

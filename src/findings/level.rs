@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::change::round_up;
 use super::finding::{PendingFinding, in_vain, reconcile};
-use super::{Change, Finding, Remedy, map, rewards};
+use super::{Change, Finding, Remedy, map, rewards, states};
 use crate::learn::{Field, Settings, Value};
 use crate::solve::{self, Budget, Exhausted, Solution};
 use crate::words::{count, counted, number, percent};
@@ -28,6 +28,23 @@ pub fn examine(world: &Arc<World>, settings: &Settings, budget: &mut Budget) -> 
     Ok(Examined { findings: of_level(&solution, settings, budget).ok(), solution })
 }
 
+/// What will surprise about a level that has not been run: on each of its maps, and in its number of states.
+pub fn before_any_run(first: &Arc<World>, settings: &Settings, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
+    let mut findings = examine(first, settings, budget)?.findings.ok_or(Exhausted)?;
+    let mut claims: Vec<String> = findings.iter().map(|finding| finding.claim.clone()).collect();
+    for (step, world) in first.changes() {
+        for mut finding in examine(world, settings, budget)?.findings.ok_or(Exhausted)? {
+            if !claims.contains(&finding.claim) {
+                claims.push(finding.claim.clone());
+                finding.evidence += &format!(" This is on the map from step {}.", count(*step));
+                findings.push(finding);
+            }
+        }
+    }
+    findings.extend(states::too_many_for_the_episodes(first, settings.episodes));
+    Ok(findings)
+}
+
 /// What will surprise about a level. `solution` is its best policy under these settings.
 pub fn of_level(solution: &Solution, settings: &Settings, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
     let found = pending_findings(solution, settings, budget)?;
@@ -49,9 +66,11 @@ fn pending_findings(
     let world = solution.values.world();
     budget.spend(world.nodes() * 200)?;
     let to_goal = world.steps_to(|_| world.all_actions(), Link::succeeds);
-    let cut_off = map::unreachable_goal(world).or_else(|| map::start_without_a_goal(world, &to_goal));
-    let mut found: Vec<PendingFinding> =
-        cut_off.into_iter().chain(map::no_way_to_end(world)).map(PendingFinding::from).collect();
+    let cut_off = map::unreachable_goal(world)
+        .or_else(|| map::unreachable_stop(world))
+        .or_else(|| map::start_without_a_goal(world, &to_goal));
+    let of_map = [map::unreachable_key(world), cut_off, map::no_way_to_end(world)];
+    let mut found: Vec<PendingFinding> = of_map.into_iter().flatten().map(PendingFinding::from).collect();
     found.extend(step_limit_too_short(solution, settings, &to_goal));
     found.extend(rewards::gamma_too_small(solution));
     found.extend(rewards::prefers_a_trap(solution, &to_goal, budget)?);

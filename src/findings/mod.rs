@@ -15,10 +15,11 @@ mod remedies;
 mod rewards;
 mod run;
 mod shortfall;
+mod states;
 mod step_size;
 mod trial;
 
 pub use change::{Change, Reward};
 pub use finding::{Finding, Remedy};
-pub use level::{Examined, examine, of_level};
+pub use level::{Examined, before_any_run, examine, of_level};
 pub use run::{of_finished_run, of_run};

@@ -3,6 +3,7 @@
 use super::change::round_up;
 use super::finding::PendingFinding;
 use super::{Change, Finding};
+use crate::grid::Act;
 use crate::layout::Grid;
 use crate::learn::{Field, MAX_MAGNITUDE};
 use crate::level::{Edit, Role, Tile, Trigger};
@@ -104,11 +105,16 @@ pub(super) fn never_finishes(solution: &Solution, to_goal: &[Option<u32>]) -> Op
     let paying = world.row(richest).possible(policy(richest)).max_by(|a, b| a.reward.total_cmp(&b.reward))?;
     let (rules, paid) = (grid.rules(), paying.reward);
     let is_bump = paying.landing() == richest && rules.bump_reward == Some(paid);
+    let is_mistake = matches!(grid.act(solution.action(richest)), Act::PickUp | Act::DropOff)
+        && rules.passenger.as_ref().is_some_and(|it| it.mistake_reward == paid && paid != rules.step_reward);
     let (source, cause, paying_less) = if paying.link.rewards() {
         let pays_on_leaving = rules.tiles[&grid.symbol(richest)].reward_on(Trigger::Leave) > Some(0.0);
         let tile = if pays_on_leaving { richest } else { paying.landing() };
         let cause = " A tile pays every time that it acts.".into();
         (format!("the reward at {}", world.layout().state_name(tile)), cause, tile_rewards(grid, tile, lower))
+    } else if is_mistake {
+        let cause = format!(" `mistake_reward` is {}, and a step pays {}.", number(paid), number(rules.step_reward));
+        ("the reward for a mistake".into(), cause, Vec::new())
     } else if is_bump && paid > rules.step_reward {
         let cause = format!(" `bump_reward` is {}, and a step pays {}.", number(paid), number(rules.step_reward));
         let amounts = [rules.step_reward].into_iter().chain(lower(rules.step_reward));

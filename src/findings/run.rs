@@ -55,7 +55,10 @@ impl<L: Learner> Evidence<'_, L> {
         }
         let mut findings = Vec::new();
         if seen.is_some() || (self.falls_short() && (is_finished || is_settled)) {
-            findings.push(self.explain_shortfall(seen, budget));
+            // With too little experience, a loop or a poor policy is only a symptom.
+            let is_symptom = self.progress.found_reward() && self.falls_short() && (is_finished || !self.is_early());
+            let cause = is_symptom.then(|| self.too_many_states()).flatten().or(seen);
+            findings.push(self.explain_shortfall(cause, budget));
         } else if is_settled {
             findings.extend(self.values_lag(budget).ok().flatten());
             findings.extend(self.price_of_exploring(budget).ok().flatten());

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use super::Finding;
 use super::evidence::Evidence;
-use super::finding::in_vain;
+use super::finding::{counted_states, in_vain};
 use super::remedies::{Tried, Verdict};
 use crate::learn::{Field, Learner};
 use crate::mdp::{ActionSet, State};
@@ -117,7 +117,7 @@ impl<L: Learner> Evidence<'_, L> {
             "It rates {} there at {}, and its best actions keep it within {}.",
             world.layout().action_name(action),
             number(self.q.get(first, action)),
-            counted(looping.len() as u64, "cell")
+            counted_states(world, looping.len())
         );
         let is_free = world.outcomes(first, action).all(|(_, outcome)| outcome.reward == 0.0);
         if is_free && self.settings.gamma == 1.0 && self.settings.initial_q > self.solution.values.v(first) {

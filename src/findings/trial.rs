@@ -1,5 +1,7 @@
 //! Trial runs. Each is the very run that the user gets with the change: fresh, and from the same seed.
 
+use std::sync::Arc;
+
 use super::evidence::Evidence;
 use super::finding::falls_short;
 use super::{Change, Remedy};
@@ -59,12 +61,16 @@ impl<L: Learner> Evidence<'_, L> {
 
     pub(super) fn begin_trial(&self, change: &Change, budget: &mut Budget) -> Result<Run<L>, Exhausted> {
         budget.spend(self.world().states() * 60)?;
-        Ok(Run::with_learner(self.world().clone(), change.settings.apply(*self.settings)))
+        Ok(Run::with_learner(self.run.first_world().clone(), change.settings.apply(*self.settings)))
     }
 
     /// How a trial stands.
     pub(super) fn outcome(&self, trial: &Run<L>, budget: &mut Budget) -> Result<Outcome, Exhausted> {
-        let (grade, is_optimal) = self.grade_policy(&trial.policy(), budget)?;
+        let (grade, is_optimal) = match Arc::ptr_eq(trial.world(), self.run.world()) {
+            true => self.grade_policy(&trial.policy(), budget)?,
+            // It stands under another of the level's maps, so its policy is no better and no worse.
+            false => (Grade { value: f64::NAN, may_never_end: true }, false),
+        };
         Ok(Outcome {
             episodes: trial.progress().episodes(),
             grade,

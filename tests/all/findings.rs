@@ -207,3 +207,52 @@ fn an_interrupt_while_solving_is_not_called_too_much_work() {
     child.wait().unwrap();
     assert_has(&told, "interrupted, so the exact figures are left out");
 }
+
+#[test]
+fn a_key_behind_its_own_door() {
+    let text = r#"(map: ["GSDk"], tiles: {'k': (gives: "key"), 'D': (needs: "key")})"#;
+    assert_has(&in_level("unreachable-key", text, ("GSDk", "GDSk")), "The key at (0, 3) cannot be reached");
+    let text = r##"(map: ["kSD#G"], tiles: {'k': (gives: "key"), 'D': (needs: "key")})"##;
+    assert_has(&in_level("unreachable-goal", text, ("#", ".")), "The goal at (0, 4) cannot be reached");
+}
+
+#[test]
+fn a_stop_behind_a_wall_and_a_mistake_that_pays() {
+    let text = r##"(map: ["AS#B"], actions: [Left, Right, PickUp, DropOff], passenger: (stops: "AB"))"##;
+    assert_has(&in_level("unreachable-goal", text, ("#", ".")), "The stop at (0, 3) cannot be reached");
+    let text = text.replace('#', ".").replace(r#""AB")"#, r#""AB", mistake_reward: 5)"#);
+    assert_has(&in_level("best-policy-farms", &text, (": 5", ": -5")), "`mistake_reward` is 5");
+}
+
+#[test]
+fn a_coin_cannot_be_farmed() {
+    let text = r#"(map: ["Sc."], tiles: {'c': (reward: 1, once: true)})"#;
+    assert!(!in_level("no-goal", text, ("Sc.", "ScG")).contains("farmed"));
+}
+
+#[test]
+fn a_later_map_is_checked_too() {
+    let text = r##"(map: ["S.G"], changes: [(at_step: 50, map: ["S#G"])])"##;
+    assert_has(&in_level("unreachable-goal", text, ("#", ".")), "on the map from step 50");
+}
+
+#[test]
+fn coins_that_make_too_many_states() {
+    let text = r#"(map: ["ccccc", "S...G", "ccccc"], step_reward: -1, tiles: {'c': (reward: 30, once: true)},
+        learning: (episodes: 100))"#;
+    assert_has(&in_level("too-many-states", text, ("episodes: 100", "episodes: 9000")), "too many for 100 episodes");
+    let cured = "level.ron --episodes 50000 --alpha 1 --initial-q 300";
+    assert_has(&in_run("too-many-states", text, ["level.ron", cured]), "times on average");
+}
+
+#[test]
+fn a_remedy_for_a_map_that_changes_gives_the_value_that_it_states() {
+    let folder = Folder::new();
+    let command = "train blocking-maze --algorithm q-learning --alpha 0.1";
+    let findings = folder.json(&format!("{command} --episodes 30"))["findings"].clone();
+    let remedy = &findings[0]["remedies"][0];
+    let flags = Vec::from_iter(remedy["flags"].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap())).join(" ");
+    let command = if flags.contains("--alpha") { command.replace("--alpha 0.1", "") } else { command.into() };
+    let value = folder.json(&format!("{command} {flags}"))["greedy_value"].as_f64().unwrap();
+    assert_has(remedy["result"].as_str().unwrap(), &format!("worth {}", qgrid::words::number(value)));
+}

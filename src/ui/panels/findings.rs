@@ -42,8 +42,8 @@ pub(super) fn list<'a>(ui: &mut Ui, cx: &mut Cx, findings: impl Iterator<Item = 
             }
         });
         if index == 0 || card.response.contains_pointer() {
-            cx.screen.pointed_at =
-                finding.states.iter().take(2000).filter_map(|&state| place_of(&cx.scene, state)).collect();
+            let of_states = finding.states.iter().filter_map(|&state| place_of(&cx.scene, state));
+            cx.screen.pointed_at = of_states.chain(finding.places.iter().copied()).take(2000).collect();
         }
     }
 }
