@@ -1,15 +1,17 @@
 //! max Q(s, ·), and argmax Q(s, ·) with all its ties. Every step needs them, so rows of four have a vector version.
 
+use std::cmp::Ordering;
+
 use wide::{f64x2, f64x4};
 
 use crate::mdp::{Action, ActionSet};
 
-/// The largest value.
+/// The largest value, given the actions that have it.
 #[inline(always)]
-pub(super) fn max(values: &[f64]) -> f64 {
+pub(super) fn max(values: &[f64], best: impl FnOnce() -> ActionSet) -> f64 {
     match values.try_into() {
         Ok(&four) => max_of_four(four).to_array()[0],
-        Err(_) => values.iter().fold(values[0], |max, &value| if value > max { value } else { max }),
+        Err(_) => values[best().first().index()],
     }
 }
 
@@ -19,13 +21,13 @@ pub(super) fn argmax(values: &[f64]) -> ActionSet {
     if let Ok(&four) = values.try_into() {
         return argmax_of_four(four);
     }
-    let max = max(values);
+    let max = values.iter().fold(values[0], |max, &value| if value > max { value } else { max });
     ActionSet::all(values.len()).without(ActionSet::of_row(values, |value| value < max))
 }
 
-/// Changes one value of a row, and returns the row's argmax.
+/// Changes one value of a row, and returns the row's argmax, given what that was before.
 #[inline(always)]
-pub(super) fn set_and_argmax(values: &mut [f64], action: Action, value: f64) -> ActionSet {
+pub(super) fn set_and_argmax(values: &mut [f64], action: Action, value: f64, best: ActionSet) -> ActionSet {
     /// For each action, a mask that selects its lane of the vector.
     static MASKS: [[f64; 4]; 4] = {
         let (on, off) = (f64::from_bits(u64::MAX), 0.0);
@@ -37,8 +39,13 @@ pub(super) fn set_and_argmax(values: &mut [f64], action: Action, value: f64) -> 
         *four = mask.select(f64x4::splat(value), f64x4::from_array(*four)).to_array();
         return argmax_of_four(*four);
     }
+    let max = values[best.first().index()];
     values[action.index()] = value;
-    argmax(values)
+    match value.partial_cmp(&max) {
+        Some(Ordering::Greater) => ActionSet::only(action),
+        Some(Ordering::Less) if !best.contains(action) => best,
+        _ => argmax(values),
+    }
 }
 
 /// The largest value, in both halves of a vector.

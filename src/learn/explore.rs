@@ -46,7 +46,9 @@ impl Explorer {
         }
         // With probability ε any action, or else a greedy one. `select_unpredictable` is an `if` without a branch.
         let explores = draw.for_agent().is_below(self.explores);
-        let action = draw.pick(select_unpredictable(explores, ActionSet::all(q.actions()), best));
+        let among = select_unpredictable(explores, ActionSet::all(q.actions()), best);
+        // A pick among more than four actions takes longer than a branch round it.
+        let action = if q.actions() > 4 && among.is_single() { among.first() } else { draw.pick(among) };
         Choice { action, reason: if explores { Reason::Exploring } else { Reason::Greedy }, best, noise }
     }
 

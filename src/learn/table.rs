@@ -43,7 +43,7 @@ impl QTable {
     /// max Q(s, ·).
     #[inline(always)]
     pub fn max(&self, state: State) -> f64 {
-        max(self.values(state))
+        max(self.values(state), || self.best(state))
     }
 
     /// Q(s, a) ← `value`.
@@ -52,7 +52,7 @@ impl QTable {
         // In a deterministic world values converge to the last bit, and most updates then change nothing.
         let values = self.values.row_mut(state);
         if values[action.index()].to_bits() != value.to_bits() {
-            self.greedy.set(state, set_and_argmax(values, action, value));
+            self.greedy.set(state, set_and_argmax(values, action, value, self.greedy.actions(state)));
         }
     }
 

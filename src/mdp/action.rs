@@ -111,6 +111,12 @@ impl ActionSet {
         self.0.count_ones() as usize
     }
 
+    /// Whether it holds just one.
+    #[inline(always)]
+    pub fn is_single(self) -> bool {
+        self.0.is_power_of_two()
+    }
+
     /// Whether it holds none.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
