@@ -29,9 +29,8 @@ impl ActionsFlag {
         Ok(Opened { source, level, world })
     }
 
-    /// A saved Q-table has a column for each of its actions, so they cannot be replaced.
     pub fn refuse_for_saved_run(&self) -> Result<(), Failure> {
-        let refusal = || Failure::Usage("a saved run keeps its actions; leave out --actions".into());
+        let refusal = || Failure::Usage(Actions::NOT_FOR_SAVED_RUNS.into());
         self.actions.as_ref().map_or(Ok(()), |_| Err(refusal()))
     }
 }

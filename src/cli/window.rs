@@ -53,7 +53,7 @@ impl Window {
     /// Runs the window until it is closed, or says why there can be none.
     #[cfg(feature = "gui")]
     fn open(&self) -> Result<Option<String>, Failure> {
-        use crate::game::level::OpenLevel;
+        use crate::game::level::{Flags, OpenLevel};
         use crate::level::Source;
         use crate::platform::files::{self, Contents};
         use crate::ui::desktop::{self, WindowError};
@@ -63,7 +63,8 @@ impl Window {
             Some(path) => saved::open(path).map(|(level, run)| Contents::SavedRun(level, Box::new(run)))?,
         };
         let path = self.resume.as_ref().unwrap_or(&self.level);
-        let level = OpenLevel::of(contents, path, self.learning.overrides()).map_err(Failure::Usage)?;
+        let flags = Flags { settings: self.learning.overrides(), actions: self.actions.actions.clone() };
+        let level = OpenLevel::of(contents, path, flags).map_err(Failure::Usage)?;
         let [screenshot] =
             terminal::outputs([&self.screenshot], level.origin.level_file().or(level.origin.saved_run()))?;
         match desktop::run(level, self.paused, screenshot) {

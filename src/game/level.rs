@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::simulation::state::{Beginning, Environment, Hyperparameters, RunBegan, RunState, WorldChanged};
 use super::simulation::tuning::Tune;
 use crate::learn::{Field, Overrides, Settings};
-use crate::level::{Encoding, Flaw, Level, LevelError, Source};
+use crate::level::{Actions, Encoding, Flaw, Level, LevelError, Source};
 use crate::platform::files::Contents;
 use crate::run::Run;
 use crate::world::World;
@@ -34,8 +34,12 @@ pub struct LevelFile {
 }
 
 /// The flags that the level was opened with. They hold through its reloads.
-#[derive(Resource, Deref)]
-pub struct Flags(Overrides);
+#[derive(Resource, Clone, Default, Deref)]
+pub struct Flags {
+    #[deref]
+    pub settings: Overrides,
+    pub actions: Option<Actions>,
+}
 
 /// Whether what was learned outlives a change of the level.
 #[derive(Resource, Default, Deref)]
@@ -55,7 +59,7 @@ pub enum Origin {
 pub struct OpenLevel {
     pub level: Level,
     pub origin: Origin,
-    pub flags: Overrides,
+    pub flags: Flags,
     pub run: Arc<Run>,
 }
 
@@ -79,6 +83,14 @@ impl Origin {
 
     pub fn saved_run(&self) -> Option<&Path> {
         if let Self::SavedRun(path) = self { Some(path) } else { None }
+    }
+}
+
+impl Flags {
+    /// A level with these actions, and its world. `file` names it in an error.
+    pub(super) fn compile(&self, level: Level, file: &str) -> Result<(Level, World), LevelError> {
+        let level = level.with_actions(self.actions.as_ref(), file)?;
+        World::of_level(&level, file).map(|world| (level, world))
     }
 }
 
@@ -106,22 +118,23 @@ impl LevelFile {
 
 impl OpenLevel {
     /// A level with a run from its first step.
-    pub fn fresh(level: Level, origin: Origin, flags: Overrides) -> Result<Self, Flaw> {
+    pub fn fresh(level: Level, origin: Origin, flags: Flags) -> Result<Self, Flaw> {
         Ok(Self::in_world(World::new(&level.rules)?, level, origin, flags))
     }
 
-    fn in_world(world: World, level: Level, origin: Origin, flags: Overrides) -> Self {
+    fn in_world(world: World, level: Level, origin: Origin, flags: Flags) -> Self {
         let run = Arc::new(Run::new(Arc::new(world), flags.apply(level.settings)));
         Self { level, origin, flags, run }
     }
 
     /// What was read from `path`, under some flags.
-    pub fn of(contents: Contents, path: &Path, flags: Overrides) -> Result<Self, String> {
+    pub fn of(contents: Contents, path: &Path, flags: Flags) -> Result<Self, String> {
         match contents {
             Contents::Level(source, level, encoding) => {
-                let world = World::of_level(&level, &source.label()).map_err(|error| error.to_string())?;
+                let (level, world) = flags.compile(level, &source.label()).map_err(|error| error.to_string())?;
                 Ok(Self::in_world(world, level, Origin::Level(source, encoding), flags))
             }
+            Contents::SavedRun(..) if flags.actions.is_some() => Err(Actions::NOT_FOR_SAVED_RUNS.into()),
             Contents::SavedRun(level, mut run) => {
                 run.resume_with(&flags)?;
                 Ok(Self { level, origin: Origin::SavedRun(path.into()), flags, run: run.into() })
@@ -133,7 +146,7 @@ impl OpenLevel {
 fn open(open: On<OpenLevel>, mut commands: Commands) {
     commands.insert_resource(LevelInPlay(open.level.clone()));
     commands.insert_resource(LevelFile::new(open.level.clone(), open.origin.clone()));
-    commands.insert_resource(Flags(open.flags.clone()));
+    commands.insert_resource(open.flags.clone());
     let cause = if open.origin.saved_run().is_some() { Beginning::SavedRunOpened } else { Beginning::LevelOpened };
     commands.trigger(RunBegan { run: open.run.clone(), cause });
     commands.trigger(WorldChanged { is_renumbered: true });

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::level::OpenLevel;
-use crate::learn::{Field, Overrides};
+use super::level::{Flags, OpenLevel};
+use crate::learn::Field;
 use crate::level::{Source, builtin};
 use crate::platform::files;
 use crate::words::{nearest, printable};
@@ -18,16 +18,17 @@ pub struct Start {
 
 /// A query with a mistake still opens a level, paused so that the complaint is read first.
 pub fn start(query: &[(String, String)]) -> Start {
-    let (mut name, mut is_paused, mut flags, mut complaints) = ("classic", false, Overrides::default(), Vec::new());
+    let (mut name, mut is_paused, mut flags, mut complaints) = ("classic", false, Flags::default(), Vec::new());
     for (key, value) in query {
-        let names = Field::ALL.iter().map(|field| field.name).chain(["level", "paused"]);
+        let names = Field::ALL.iter().map(|field| field.name).chain(["level", "paused", "actions"]);
+        let mistake = |advice: String| printable(&format!("The address has {key}={value}: {advice}."));
         match (key.as_str(), Field::named(&key.replace('-', "_"))) {
             ("level" | "resume", _) => name = value,
             ("paused", _) => is_paused = !["false", "0"].contains(&value.as_str()),
-            (_, Some(field)) => match field.parse(value) {
-                Ok(value) => flags.0.push((field, value)),
-                Err(advice) => complaints.push(printable(&format!("The address has {key}={value}: {advice}."))),
-            },
+            ("actions", _) => complaints.extend(value.parse().map(|it| flags.actions = Some(it)).err().map(mistake)),
+            (_, Some(field)) => {
+                complaints.extend(field.parse(value).map(|it| flags.settings.0.push((field, it))).err().map(mistake))
+            }
             // Mail programs and course sites add names of their own, which are no mistake.
             (_, None) => complaints.extend(
                 nearest(key, names).map(|meant| printable(&format!("The address has {key}; did you mean {meant}?"))),
@@ -38,7 +39,7 @@ pub fn start(query: &[(String, String)]) -> Start {
     let level = opened.and_then(|contents| OpenLevel::of(contents, Path::new(name), flags)).unwrap_or_else(|cause| {
         complaints.push(cause);
         let classic = files::open_level(Source::Embedded(&builtin::ALL[0])).expect("a built-in level can be read");
-        OpenLevel::of(classic, Path::new(""), Overrides::default()).expect("a built-in level is a world")
+        OpenLevel::of(classic, Path::new(""), Flags::default()).expect("a built-in level is a world")
     });
     let complaint = (!complaints.is_empty()).then(|| complaints.join("\n"));
     Start { level, is_paused: is_paused || complaint.is_some(), complaint }

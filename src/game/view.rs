@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
-use super::level::WorldChanged;
 use super::selection::Select;
-use super::simulation::state::{Hyperparameters, Learner, Statistics};
+use super::simulation::state::{Hyperparameters, Learner, Statistics, WorldChanged};
 use crate::experiment::Measure;
 use crate::learn::{AnyLearner, Learner as _, Settings};
 use crate::level::Brush;

@@ -10,6 +10,11 @@ use crate::words::{nearest, printable};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Actions(Vec<Act>);
 
+impl Actions {
+    /// Why they cannot be given to a saved run, whose Q-table has a column for each of its own.
+    pub const NOT_FOR_SAVED_RUNS: &str = "a saved run keeps its actions; leave out --actions";
+}
+
 impl FromStr for Actions {
     type Err = String;
 

@@ -127,7 +127,7 @@ pub struct Scene<'w> {
 impl<'w> SceneParam<'w, '_> {
     pub fn into_scene(self) -> Scene<'w> {
         let (settings, viewing) = (self.hyperparameters.into_inner(), self.viewing.into_inner());
-        let timeline = self.timeline.into_inner();
+        let (timeline, environment) = (self.timeline.into_inner(), self.environment.into_inner());
         Scene {
             tab: **self.tab,
             panel: **self.panel,
@@ -138,8 +138,8 @@ impl<'w> SceneParam<'w, '_> {
             flags: self.flags.into_inner(),
             keeps_table: **self.keeps_table,
             survey: self.survey.into_inner(),
-            world: self.environment.into_inner(),
-            first_world: timeline.history().origin().first_world(),
+            world: environment,
+            first_world: environment.first(),
             settings,
             q: self.q.into_inner(),
             learner: self.learner.into_inner(),

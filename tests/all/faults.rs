@@ -65,10 +65,7 @@ fn a_slip_is_reported_as_the_direction_really_taken() {
     let mut run = run(r#"(map: [".", "S", "."], slip: Sideways(1))"#);
     let made = run.step(Some(RIGHT)).taken.unwrap().made;
     assert_eq!(made.choice.action, RIGHT);
-    assert!(
-        [(Act::Up, 0), (Act::Down, 2)]
-            .contains(&(run.world().grid().moved(&made.outcome), made.outcome.next))
-    );
+    assert!([(Act::Up, 0), (Act::Down, 2)].contains(&(run.world().grid().moved(&made.outcome), made.outcome.next)));
 }
 
 #[test]

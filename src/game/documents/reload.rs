@@ -6,7 +6,7 @@ use super::requests::Question;
 use super::save::LevelSaved;
 use crate::game::editor::Editor;
 use crate::game::frame::Frame;
-use crate::game::level::{AdoptLevel, LevelFile, OpenLevel, Origin};
+use crate::game::level::{AdoptLevel, Flags, LevelFile, OpenLevel, Origin};
 use crate::level::Level;
 use crate::platform::Waker;
 use crate::platform::watcher::Watcher;
@@ -32,8 +32,18 @@ fn watch_saved(_: On<LevelSaved>, file: Res<LevelFile>, waker: Res<Waker>, mut w
     *watched = Watched::new(&file.origin, &file.stored, &waker);
 }
 
-fn reload(watched: Res<Watched>, mut file: ResMut<LevelFile>, editor: Res<Editor>, mut commands: Commands) {
+fn reload(
+    watched: Res<Watched>,
+    mut file: ResMut<LevelFile>,
+    editor: Res<Editor>,
+    flags: Res<Flags>,
+    mut commands: Commands,
+) {
     let Some(change) = watched.0.as_ref().and_then(Watcher::take_change) else { return };
+    let change = change.and_then(|(level, encoding, world)| match flags.actions {
+        None => Ok((level, encoding, world)),
+        Some(_) => flags.compile(level, "the file").map(|(level, world)| (level, encoding, world.into())),
+    });
     file.error = change.as_ref().err().cloned();
     let Ok((level, new_encoding, world)) = change else { return };
     if let Origin::Level(_, encoding) = &mut file.origin {

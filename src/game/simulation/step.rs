@@ -13,7 +13,7 @@ use crate::run::{Ending, Intervention, Journal, Observer, step};
 
 pub(super) fn plugin(app: &mut App) {
     let one_step = (choose_action, move_agent, update_q, count_step).chain().run_if(not(is_restart));
-    let change_of_map = (enter_new_map, learn_from_displacement).chain().run_if(not(is_restart));
+    let change_of_map = (enter_new_map, learn_from_cut).chain().run_if(not(is_restart));
     app.add_systems(
         TrainingStep,
         (begin_step, one_step, learn_from_episode, reset_agent, change_of_map, timeline::record_step).chain(),
@@ -137,7 +137,8 @@ fn enter_new_map(
     step.displaced_from = new.and_then(|new| step::enter_world(new, &mut position.0, &statistics, &mut rng.0));
 }
 
-fn learn_from_displacement(
+/// To the learner, being moved off a cell is a cut in the episode.
+fn learn_from_cut(
     step: Single<&StepInProgress>,
     mut q: ResMut<QTable>,
     mut learner: ResMut<Learner>,

@@ -25,7 +25,7 @@ use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
 use qgrid::game::activity::Activity;
-use qgrid::game::level::OpenLevel;
+use qgrid::game::level::{Flags, OpenLevel};
 use qgrid::game::playback::PlaybackCommand;
 use qgrid::game::simulation::state::RunState;
 use qgrid::game::{self, Command};
@@ -59,19 +59,19 @@ impl Game {
     }
 
     fn with_flags(text: &str, overrides: Overrides) -> Self {
-        Self::in_folder(Rc::new(Folder::with_level(text)), overrides)
+        Self::in_folder(Rc::new(Folder::with_level(text)), Flags { settings: overrides, actions: None })
     }
 
     /// Another window on the same files.
     fn beside(&self) -> Self {
-        Self::in_folder(self.folder.clone(), Overrides::default())
+        Self::in_folder(self.folder.clone(), Flags::default())
     }
 
-    fn in_folder(folder: Rc<Folder>, overrides: Overrides) -> Self {
+    fn in_folder(folder: Rc<Folder>, flags: Flags) -> Self {
         let (mut app, path) = (App::new(), folder.path("level.ron"));
         app.init_resource::<Time>().add_message::<KeyboardInput>().add_message::<KeyboardFocusLost>();
         app.add_plugins(platform::plugin(Some(folder.path("qgrid")), Waker::new(|| {})));
-        game::install(&mut app, OpenLevel::of(files::open(&path).unwrap(), &path, overrides).unwrap(), true);
+        game::install(&mut app, OpenLevel::of(files::open(&path).unwrap(), &path, flags).unwrap(), true);
         app.add_plugins(qgrid::ui::headless_plugin).update();
         Self { scene: RefCell::new(SystemState::new(app.world_mut())), app, folder }
     }

@@ -4,14 +4,17 @@ use bevy::ecs::system::RunSystemOnce;
 use egui_kittest::kittest::Queryable;
 use qgrid::game::Command;
 use qgrid::game::documents::requests::{Departure, FileCommand};
+use qgrid::game::level::Flags;
 use qgrid::game::playback::PlaybackCommand;
 use qgrid::game::sharing::OnScreen;
 use qgrid::game::view::ViewCommand;
 use qgrid::grid::Act;
+use qgrid::learn::Learner;
+use qgrid::run::{Target, Until};
 
 use super::Game;
 use super::harness::Panels;
-use crate::support::CLASSIC;
+use crate::support::{CLASSIC, Folder};
 
 const KEY: &str = r#"(map: ["kSDG"], tiles: {'k': (gives: "key"), 'D': (needs: "key")})"#;
 const CAB: &str = r#"(map: ["ASB"], step_reward: -1, actions: [Left, Right, PickUp, DropOff],
@@ -145,4 +148,40 @@ fn a_change_of_map_is_announced_on_its_step_and_not_before() {
     ]);
     panels.press("b");
     assert!(!panels.text().contains("changed,") && !panels.text().contains("map changed"));
+}
+
+#[test]
+fn the_systems_and_full_speed_cross_a_change_as_the_library_does_and_the_exact_answer_follows() {
+    let text = r##"(map: ["S..G", "...."], changes: [(at_step: 6, map: ["S##G", "...."])],
+        learning: (algorithm: DynaQ, gamma: 0.5))"##;
+    let (mut game, mut run) = (Game::new(text), crate::support::run(text));
+    let best = |game: &mut Game| {
+        game.until_at_rest();
+        game.scene().solution().unwrap().values.start()
+    };
+    (0..12).for_each(|_| game.press("n"));
+    run.train(Until::steps(12));
+    assert!(game.run() == run);
+    assert_eq!(best(&mut game), 100.0 / 16.0);
+    game.go_to(Target::moment(5));
+    assert_eq!(best(&mut game), 100.0 / 4.0);
+    game.go_to(Target::moment(500));
+    run.train(Until::steps(500));
+    assert!(game.run() == run);
+    assert_eq!(best(&mut game), 100.0 / 16.0);
+}
+
+#[test]
+fn an_edit_keeps_the_model_with_the_table_and_the_actions_of_a_flag() {
+    let text = r#"(map: ["S..G", "...."], learning: (algorithm: DynaQ))"#;
+    let flags = Flags { actions: "right,down,up".parse().ok(), ..Flags::default() };
+    let mut game = Game::in_folder(Folder::with_level(text).into(), flags);
+    game.send(Command::KeepTable(true));
+    game.go_to(Target::episodes(20));
+    let model = game.scene().learner.internals().summary;
+    assert_ne!(model, "a model of 0 tried actions");
+    game.folder.write("level.ron", text.replace("S..G", "S.#G"));
+    game.until("the reload", |scene| scene.rules().map.contains(&'#'));
+    assert_eq!(game.scene().learner.internals().summary, model);
+    assert_eq!(game.scene().rules().actions, [Act::Right, Act::Down, Act::Up]);
 }

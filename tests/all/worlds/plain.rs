@@ -157,7 +157,8 @@ impl Map<'_> {
         let (mut cell, mut is_stopped) = (state.cell, false);
         let (vertical, level) = ((step.0 + wind.0 * strength, 0), (0, step.1 + wind.1 * strength));
         if wind == (0, 0) && step.0 != 0 && step.1 != 0 {
-            let is_fenced = |first, second| self.is_fenced(state, cell, first) || self.is_fenced(state, add(cell, first), second);
+            let is_fenced =
+                |first, second| self.is_fenced(state, cell, first) || self.is_fenced(state, add(cell, first), second);
             let is_shut =
                 self.is_wall(state, add(cell, step)) || (is_fenced(vertical, level) && is_fenced(level, vertical));
             return if is_shut { (cell, true) } else { (add(cell, step), false) };
