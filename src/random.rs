@@ -70,6 +70,12 @@ impl Draw {
         }
     }
 
+    /// A number below `bound`, each as likely as the others. It is drawn with the bits that [`Draw::pick`] does not use.
+    #[inline(always)]
+    pub fn index(self, bound: usize) -> usize {
+        (((self.0 >> 24) * bound as u64) >> 40) as usize
+    }
+
     /// An action, with these chances. It is drawn with all the bits that the world does not use.
     #[inline(always)]
     pub fn weighted(self, chances: &[f64]) -> Action {

@@ -41,9 +41,9 @@ pub enum Estimand {
     OptimalQ,
     /// Q of its own ε-greedy or softmax policy: on-policy control.
     ExploringQ,
-    /// The values of a policy that it keeps and improves apart from the table.
+    /// V of a policy that it improves directly: a policy gradient. The built-in ones keep preferences in the table.
     OwnPolicy,
-    /// The values of a policy that it was given and does not change: prediction.
+    /// V of a policy that it was given: prediction. The built-in ones keep V(s) in every entry of the state's row.
     GivenPolicy,
 }
 
@@ -52,6 +52,20 @@ impl Estimand {
     pub fn is_on_policy(self) -> bool {
         self != Self::OptimalQ
     }
+
+    /// Whether they are V(s), as [`Learner::state_value`](super::Learner::state_value) gives it, and not Q(s, a).
+    pub fn is_of_states(self) -> bool {
+        matches!(self, Self::OwnPolicy | Self::GivenPolicy)
+    }
+
+    /// What to call the policy that is graded.
+    pub fn policy_name(self) -> &'static str {
+        match self {
+            Self::OptimalQ | Self::ExploringQ => "greedy policy",
+            Self::OwnPolicy => "learned policy",
+            Self::GivenPolicy => "given policy",
+        }
+    }
 }
 
 /// Which values a learner updates in a step.
@@ -59,6 +73,8 @@ impl Estimand {
 pub enum Updates {
     /// One.
     OneAStep,
+    /// That of the step `n` steps ago, and when the episode closes, those of the steps since.
+    NSteps,
     /// None until the episode closes, and then those of its steps.
     AtEpisodeEnd,
     /// All that have an eligibility trace, which decays by γλ. That can carry a value past its target, and diverge.
@@ -103,6 +119,6 @@ pub struct Mark {
     pub state: State,
     /// The pair's action.
     pub action: Action,
-    /// From 0 to 1.
+    /// From 0 to 1, or more for a trace that accumulates.
     pub strength: f64,
 }

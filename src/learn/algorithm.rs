@@ -15,4 +15,12 @@ pub enum Algorithm {
     QLambda,
     DynaQ,
     PrioritizedSweeping,
+    NStepSarsa,
+    DynaQPlus,
+    Reinforce,
+    ActorCritic,
+    Td,
+    NStepTd,
+    TdLambda,
+    McPrediction,
 }

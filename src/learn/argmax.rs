@@ -16,7 +16,7 @@ pub(super) fn max(values: &[f64], best: impl FnOnce() -> ActionSet) -> f64 {
 }
 
 /// The actions whose values are not below the largest. Never empty, even if values have diverged to NaN.
-#[inline]
+#[inline(always)]
 pub(super) fn argmax(values: &[f64]) -> ActionSet {
     if let Ok(&four) = values.try_into() {
         return argmax_of_four(four);

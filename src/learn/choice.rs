@@ -17,7 +17,7 @@ pub enum Reason {
     Softmax,
     /// The user chose it, in place of this action if the learner had one planned.
     Yours(Option<Action>),
-    /// The learner drew it from a policy of its own.
+    /// The learner drew it from a policy of its own, or one that it was given.
     OwnPolicy,
 }
 
@@ -43,13 +43,14 @@ impl Choice {
     }
 
     /// One of some best actions, each as likely as the others.
-    #[inline]
+    #[inline(always)]
     pub fn among(best: ActionSet, rng: &mut Generator) -> Self {
         let draw = Draw::new(rng);
         Self { action: draw.pick(best), reason: Reason::Greedy, best, noise: draw.for_world() }
     }
 
     /// An action that a learner draws with chances of its own. The likeliest ones count as the best.
+    #[inline(always)]
     pub fn drawn_from(chances: &[f64], rng: &mut Generator) -> Self {
         let (draw, likeliest) = (Draw::new(rng), chances.iter().copied().fold(0.0, f64::max));
         let best = ActionSet::of_row(chances, |chance| chance == likeliest);
@@ -57,6 +58,7 @@ impl Choice {
     }
 
     /// An action of a policy, with no exploring.
+    #[inline(always)]
     pub fn by_policy(policy: &Policy, state: State, rng: &mut Generator) -> Self {
         match policy.chances(state) {
             Some(chances) => Self::drawn_from(chances, rng),

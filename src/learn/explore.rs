@@ -88,7 +88,7 @@ fn weighted_sum(values: &[f64], chance: impl Fn(Action) -> f64) -> f64 {
 }
 
 #[inline(always)]
-fn softmax(values: &[f64], temperature: f64) -> PerAction {
+pub(super) fn softmax(values: &[f64], temperature: f64) -> PerAction {
     // Subtracting the largest value changes no chance, and keeps exp from overflowing.
     let max = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let mut weights =

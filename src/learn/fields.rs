@@ -1,6 +1,6 @@
 //! One table of the settings, which feeds the file's checks, the flags, the sliders and the reports.
 
-use super::{Algorithm, Estimand, Exploration, Kind, Rates, Settings, Updates, Value};
+use super::{Algorithm, Estimand, Exploration, Kind, ModelKind, Rates, Settings, Ties, Updates, Value};
 use crate::mdp::MAX_MAGNITUDE;
 use crate::words::number;
 
@@ -87,16 +87,25 @@ impl Stored for Algorithm {
     }
 }
 
-const EXPLORATIONS: &[(&str, &str)] = &[("EpsilonGreedy", "epsilon-greedy"), ("Softmax", "softmax")];
+/// Lists an enum's names, as a file and as a flag spell them, and lets a setting have it as its type.
+macro_rules! names {
+    ($list:ident = $type:ident { $($variant:ident: $flag:literal),* }) => {
+        const $list: Kind = Kind::Name(&[$((stringify!($variant), $flag)),*]);
 
-impl Stored for Exploration {
-    fn to_value(self) -> Value {
-        Value::Name(EXPLORATIONS[self as usize].1)
-    }
-    fn from_value(value: Value) -> Option<Self> {
-        [Self::EpsilonGreedy, Self::Softmax].into_iter().find(|exploration| exploration.to_value() == value)
-    }
+        impl Stored for $type {
+            fn to_value(self) -> Value {
+                Value::Name(match self { $(Self::$variant => $flag),* })
+            }
+            fn from_value(value: Value) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|variant| variant.to_value() == value)
+            }
+        }
+    };
 }
+
+names!(EXPLORATIONS = Exploration { EpsilonGreedy: "epsilon-greedy", Softmax: "softmax" });
+names!(TIES = Ties { Random: "random", First: "first" });
+names!(MODELS = ModelKind { Counts: "counts", Last: "last" });
 
 macro_rules! fields {
     ($($constant:ident = $name:ident, $label:literal, $kind:expr, $matters:expr, $shown:expr, $help:literal;)*) => {
@@ -119,14 +128,27 @@ macro_rules! fields {
     };
 }
 
-const TEMPERATURE: Kind = Kind::Real(0.0, MAX_MAGNITUDE);
+const NOT_NEGATIVE: Kind = Kind::Real(0.0, MAX_MAGNITUDE);
 
 fn always(_: &Settings) -> bool {
     true
 }
 
+/// Prediction and policy gradients follow a policy of their own instead.
+fn acts_on_q(settings: &Settings) -> bool {
+    !settings.algorithm.about().estimates.is_of_states()
+}
+
 fn is_softmax(settings: &Settings) -> bool {
-    settings.exploration == Exploration::Softmax
+    acts_on_q(settings) && settings.exploration == Exploration::Softmax
+}
+
+fn is_epsilon_greedy(settings: &Settings) -> bool {
+    acts_on_q(settings) && settings.exploration == Exploration::EpsilonGreedy
+}
+
+fn plans(settings: &Settings) -> bool {
+    settings.algorithm.about().updates.plans()
 }
 
 impl Field {
@@ -137,14 +159,14 @@ impl Field {
             "The step size: how far a value moves towards its target in one update";
         GAMMA = gamma, "γ", Kind::SHARE, always, Shown::Always,
             "The discount: what a reward is worth when it comes one step later";
-        EPSILON = epsilon, "ε", Kind::SHARE, |it| !is_softmax(it), Shown::Decaying(|now| now.explorer.epsilon()),
+        EPSILON = epsilon, "ε", Kind::SHARE, is_epsilon_greedy, Shown::Decaying(|now| now.explorer.epsilon()),
             "The chance of exploring: taking any action at random";
         INITIAL_Q = initial_q, "Initial Q", Kind::AMOUNT, always, Shown::IfChanged,
             "The value that every action starts with; a high one drives exploring";
         LAMBDA = lambda, "λ", Kind::SHARE, |it| it.algorithm.about().updates == Updates::Traces, Shown::Always,
             "How much of its trace an earlier step keeps, in the trace algorithms";
         PLANNING_STEPS = planning_steps, "Planning steps", Kind::Count(0, 100_000),
-            |it| it.algorithm.about().updates.plans(), Shown::Always,
+            plans, Shown::Always,
             "Updates from the model after each real step, in the planning algorithms";
         EPISODES = episodes, "Episodes", Kind::Count(0, u64::MAX), always, Shown::Never,
             "How many episodes to train for";
@@ -152,24 +174,35 @@ impl Field {
             "The step at which an episode is cut short; if not set, 100 a cell and at least 10,000";
         SEED = seed, "Seed", Kind::Count(0, u64::MAX), always, Shown::Always,
             "Fixes every random choice, so that a run can be repeated";
-        EXPLORATION = exploration, "Exploration", Kind::Name(EXPLORATIONS), always, Shown::Never,
+        EXPLORATION = exploration, "Exploration", EXPLORATIONS, acts_on_q, Shown::Never,
             "How actions are picked from their values";
-        TEMPERATURE = temperature, "Temperature", TEMPERATURE, is_softmax,
+        TEMPERATURE = temperature, "Temperature", NOT_NEGATIVE, is_softmax,
             Shown::Decaying(|now| now.explorer.temperature().unwrap_or(0.0)),
             "How evenly softmax picks: 0 is greedy, and a high one is random";
         ALPHA_DECAY = alpha_decay, "α decay", Kind::SHARE, always, Shown::IfChanged,
             "Multiplies α after each episode";
         ALPHA_MIN = alpha_min, "α floor", Kind::SHARE, |it| it.alpha_decay < 1.0, Shown::IfChanged,
             "α does not decay below this";
-        EPSILON_DECAY = epsilon_decay, "ε decay", Kind::SHARE, |it| !is_softmax(it), Shown::IfChanged,
+        EPSILON_DECAY = epsilon_decay, "ε decay", Kind::SHARE, is_epsilon_greedy, Shown::IfChanged,
             "Multiplies ε after each episode";
-        EPSILON_MIN = epsilon_min, "ε floor", Kind::SHARE, |it| !is_softmax(it) && it.epsilon_decay < 1.0,
+        EPSILON_MIN = epsilon_min, "ε floor", Kind::SHARE, |it| is_epsilon_greedy(it) && it.epsilon_decay < 1.0,
             Shown::IfChanged, "ε does not decay below this";
         TEMPERATURE_DECAY = temperature_decay, "Temp. decay", Kind::SHARE, is_softmax, Shown::IfChanged,
             "Multiplies the temperature after each episode";
-        TEMPERATURE_MIN = temperature_min, "Temp. floor", TEMPERATURE,
+        TEMPERATURE_MIN = temperature_min, "Temp. floor", NOT_NEGATIVE,
             |it| is_softmax(it) && it.temperature_decay < 1.0, Shown::IfChanged,
             "The temperature does not decay below this";
+        N = n, "n", Kind::Count(1, 10_000), |it| it.algorithm.about().updates == Updates::NSteps, Shown::Always,
+            "How many rewards a target holds before it turns to an estimate, in the n-step algorithms";
+        KAPPA = kappa, "κ", NOT_NEGATIVE, |it| it.algorithm == Algorithm::DynaQPlus, Shown::Always,
+            "The weight of Dyna-Q+'s bonus for an action that has not been tried for long";
+        CRITIC_ALPHA = critic_alpha, "Critic α", Kind::SHARE,
+            |it| it.algorithm.about().estimates == Estimand::OwnPolicy, Shown::Always,
+            "The step size of V, in the policy gradients; α is that of the preferences";
+        TIES = ties, "Ties", TIES, acts_on_q, Shown::IfChanged,
+            "Which of several best actions is taken";
+        MODEL = model, "Model", MODELS, plans, Shown::IfChanged,
+            "What a planner remembers of an action: every outcome with its count, or only the last";
     }
 
     /// The setting that a file calls `name`.
@@ -250,7 +283,9 @@ impl Settings {
     /// Roughly how many values one step updates.
     pub fn effort(&self) -> u64 {
         match self.algorithm.about().updates {
+            _ if self.algorithm.about().estimates == Estimand::OwnPolicy => 8,
             Updates::OneAStep | Updates::AtEpisodeEnd => 1,
+            Updates::NSteps => 2 + self.n / 4,
             Updates::Traces => 30,
             Updates::Planning | Updates::QueuedPlanning => 2 + 4 * self.planning_steps,
         }

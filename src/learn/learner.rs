@@ -1,6 +1,7 @@
 //! What a learning algorithm is: it picks actions, learns from steps, and says what it has learned.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::{About, Choice, Context, Counterparts, Estimand, Internals, Log, QTable, Rates, Settings, Step};
 use crate::mdp::{PerAction, Policy, State};
@@ -65,6 +66,14 @@ pub trait Learner: Sized {
     /// What it holds beside the Q-table.
     fn internals(&self) -> Internals<'_> {
         Internals::default()
+    }
+
+    /// Hands it the policy whose values it is to predict. A learner that does not predict ignores it.
+    fn follow(&mut self, _policy: &Arc<Policy>) {}
+
+    /// The policy that it was handed, if it took one.
+    fn given(&self) -> Option<&Arc<Policy>> {
+        None
     }
 
     /// Takes over what a learner of another world knows beside its Q-table. It is called just after [`Learner::new`].

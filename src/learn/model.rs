@@ -1,11 +1,11 @@
-//! A learned model of the world: every outcome seen of each action, with its count.
+//! A learned model of the world: every outcome seen of each action, with its count, or only the last.
 //!
-//! Keeping only the last outcome, as the book's deterministic model does, plans wrongly where the agent can slip.
+//! The last is the book's model. It follows a map that changes at once, but plans wrongly where the agent can slip.
 
 use serde::{Deserialize, Serialize};
 
 use super::loaded::{Loaded, MOST_COUNTED};
-use super::{Basis, Cause, Context, Counterparts, Log, Next, Step, Update};
+use super::{Basis, Cause, Context, Counterparts, Log, ModelKind, Next, QTable, Step, Update};
 use crate::mdp::{Action, PerPair, Shape, State};
 
 /// One (R, S′) that followed a pair, and how often.
@@ -41,6 +41,7 @@ impl Model {
         self.pairs.len()
     }
 
+    #[inline(always)]
     pub fn pair(&self, number: usize) -> (State, Action) {
         (self.pairs[number].state, self.pairs[number].action)
     }
@@ -51,7 +52,7 @@ impl Model {
 
     /// Counts a step. Returns its pair's number, and whether the outcome is a new one.
     #[inline]
-    pub fn record(&mut self, step: &Step) -> (usize, bool) {
+    pub fn record(&mut self, step: &Step, kind: ModelKind) -> (usize, bool) {
         let slot = &mut self.numbers[(step.state, step.action)];
         if *slot == 0 {
             self.pairs.push(Pair { state: step.state, action: step.action, outcomes: Vec::with_capacity(1) });
@@ -60,7 +61,11 @@ impl Model {
         let number = *slot as usize - 1;
         let outcomes = &mut self.pairs[number].outcomes;
         let next = (!step.terminated).then_some(step.next as u32);
-        let known = outcomes.iter_mut().find(|seen| seen.next == next && seen.reward == step.reward);
+        let is_this = |seen: &Seen| seen.next == next && seen.reward == step.reward;
+        if kind == ModelKind::Last {
+            outcomes.retain(is_this);
+        }
+        let known = outcomes.iter_mut().find(|seen| is_this(seen));
         let is_new = known.map(|seen| seen.count += 1).is_none();
         if is_new {
             outcomes.push(Seen { reward: step.reward, next, count: 1 });
@@ -69,6 +74,7 @@ impl Model {
     }
 
     /// The number of a pair, if it was tried.
+    #[inline(always)]
     pub fn number(&self, pair: (State, Action)) -> Option<usize> {
         (self.numbers[pair] as usize).checked_sub(1)
     }
@@ -93,14 +99,13 @@ impl Model {
         }
     }
 
-    /// The expected update of a pair (Sutton & Barto, section 8.5): the Q-learning target, averaged over its outcomes.
+    /// The reward and max Q(S′,·) that follow a pair, each averaged over its outcomes.
     #[inline(always)]
-    pub fn planning_update(&self, number: usize, cx: &Context<impl Log>) -> Update {
-        let &Pair { state, action, ref outcomes } = &self.pairs[number];
-        let future = |seen: &Seen| seen.next.map_or(Next::END, |next| Next::best(cx.q, next as State));
-        let (reward, next) = match outcomes.as_slice() {
+    pub fn expected(&self, number: usize, q: &QTable) -> (f64, Next) {
+        let future = |seen: &Seen| seen.next.map_or(Next::END, |next| Next::best(q, next as State));
+        match self.pairs[number].outcomes.as_slice() {
             [only] => (only.reward, future(only)),
-            _ => {
+            outcomes => {
                 let (mut total, mut reward, mut value) = (0.0, 0.0, 0.0);
                 for seen in outcomes {
                     let count = seen.count as f64;
@@ -110,12 +115,16 @@ impl Model {
                 }
                 (reward / total, Next { value: value / total, basis: Basis::Model })
             }
-        };
-        let td_target = reward + cx.rates.gamma * next.value;
-        Update {
-            cause: Cause::Planning,
-            ..Update::towards(td_target, cx.q, (state, action), reward, next, cx.rates.alpha)
         }
+    }
+
+    /// The expected update of a pair (Sutton & Barto, section 8.5): the Q-learning target, averaged over its outcomes.
+    #[inline(always)]
+    pub fn planning_update(&self, number: usize, cx: &Context<impl Log>) -> Update {
+        let (reward, next) = self.expected(number, cx.q);
+        let td_target = reward + cx.rates.gamma * next.value;
+        let update = Update::towards(td_target, cx.q, self.pair(number), reward, next, cx.rates.alpha);
+        Update { cause: Cause::Planning, ..update }
     }
 }
 

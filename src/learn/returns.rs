@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::loaded::Loaded;
+use super::trajectory::discounted;
 use super::{Internals, Mark, Step};
 use crate::mdp::{Action, PerPair, Shape, State};
 use crate::words::counted;
@@ -46,11 +47,7 @@ impl FirstVisits {
         match self.first_visits.last_mut() {
             Some(visit) if is_repeat => {
                 visit.later_rewards += visit.later_discount * reward;
-                visit.later_discount *= gamma;
-                // Sums with subnormal numbers are slow, and this one would never reach 0 by itself.
-                if visit.later_discount < 1e-200 {
-                    visit.later_discount = 0.0;
-                }
+                visit.later_discount = discounted(visit.later_discount, gamma);
             }
             _ => self.first_visits.push(Visit { state, action, reward, later_rewards: 0.0, later_discount: 1.0 }),
         }

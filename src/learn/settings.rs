@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, Explorer};
+use crate::mdp::ActionSet;
 
 /// How the agent picks its actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,6 +12,35 @@ pub enum Exploration {
     EpsilonGreedy,
     /// Each action in proportion to exp(Q / temperature).
     Softmax,
+}
+
+/// Which of several best actions is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ties {
+    /// Each as often as the others.
+    Random,
+    /// The first in table order, as NumPy's `argmax` gives.
+    First,
+}
+
+impl Ties {
+    /// Those of some tied actions that can be taken.
+    #[inline(always)]
+    pub fn among(self, tied: ActionSet) -> ActionSet {
+        match self {
+            Self::Random => tied,
+            Self::First => ActionSet::only(tied.first()),
+        }
+    }
+}
+
+/// What a planner remembers of an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ModelKind {
+    /// Every outcome, and how often it came.
+    Counts,
+    /// The last outcome, as in the book.
+    Last,
 }
 
 /// Everything that decides a run, beside the world. [`Field::ALL`](super::Field::ALL) describes each setting.
@@ -36,6 +66,11 @@ pub struct Settings {
     pub epsilon_min: f64,
     pub temperature_decay: f64,
     pub temperature_min: f64,
+    pub n: u64,
+    pub kappa: f64,
+    pub critic_alpha: f64,
+    pub ties: Ties,
+    pub model: ModelKind,
 }
 
 impl Default for Settings {
@@ -59,6 +94,11 @@ impl Default for Settings {
             epsilon_min: 0.0,
             temperature_decay: 1.0,
             temperature_min: 0.0,
+            n: 4,
+            kappa: 0.001,
+            critic_alpha: 0.1,
+            ties: Ties::Random,
+            model: ModelKind::Counts,
         }
     }
 }
@@ -74,6 +114,14 @@ pub struct Rates {
     pub lambda: f64,
     /// Updates from the model for each real step.
     pub planning_steps: u64,
+    /// What the model remembers.
+    pub model: ModelKind,
+    /// The weight of Dyna-Q+'s bonus.
+    pub kappa: f64,
+    /// The rewards in an n-step return.
+    pub n: u64,
+    /// The step size of V, in a policy gradient.
+    pub critic_alpha: f64,
     /// How actions are picked.
     pub explorer: Explorer,
 }
@@ -105,7 +153,8 @@ impl Settings {
             }
         };
         let alpha = decayed(self.alpha, self.alpha_decay, self.alpha_min);
-        Rates { alpha, gamma: self.gamma, lambda: self.lambda, planning_steps: self.planning_steps, explorer }
+        let Self { gamma, lambda, planning_steps, model, kappa, n, critic_alpha, .. } = *self;
+        Rates { alpha, gamma, lambda, planning_steps, model, kappa, n, critic_alpha, explorer }
     }
 
     /// Whether any rate changes from one episode to the next.
@@ -121,7 +170,8 @@ impl Settings {
 
     /// Whether a run with these settings can go on under `other`, or has to begin again.
     pub fn continues_as(&self, other: &Self) -> bool {
-        (self.algorithm, self.seed, self.initial_q) == (other.algorithm, other.seed, other.initial_q)
+        (self.algorithm, self.seed, self.initial_q, self.ties)
+            == (other.algorithm, other.seed, other.initial_q, other.ties)
     }
 
     /// Whether the two make the same steps. They may differ in how long they go on.

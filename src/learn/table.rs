@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Counterparts;
 use super::argmax::{argmax, max, set_and_argmax};
 use super::loaded::{Loaded, total};
+use super::{Counterparts, Ties};
 use crate::mdp::{Action, ActionSet, PerPair, Policy, Shape, State};
 
 /// A value for each action in each state, and how often each was tried.
@@ -14,12 +14,27 @@ pub struct QTable {
     tries: PerPair<u64>,
     /// Each state's best actions, kept up to date so that choosing an action is one look-up.
     greedy: Policy,
+    ties: Ties,
 }
 
 impl QTable {
     /// A table with every value at `initial`.
     pub fn new(shape: Shape, initial: f64) -> Self {
-        Self { values: PerPair::new(shape, initial), tries: PerPair::new(shape, 0), greedy: Policy::uniform(shape) }
+        let (values, tries) = (PerPair::new(shape, initial), PerPair::new(shape, 0));
+        Self { values, tries, greedy: Policy::uniform(shape), ties: Ties::Random }
+    }
+
+    /// The same table, with ties broken this way wherever its best actions are asked for.
+    pub fn breaking_ties(self, ties: Ties) -> Self {
+        if ties == self.ties {
+            return self;
+        }
+        Self { greedy: Policy::among(self.values.rows().map(|row| ties.among(argmax(row)))), ties, ..self }
+    }
+
+    /// How it breaks ties.
+    pub fn ties(&self) -> Ties {
+        self.ties
     }
 
     /// Q(s, a).
@@ -34,7 +49,7 @@ impl QTable {
         self.values.row(state)
     }
 
-    /// argmax Q(s, ·): the actions tied for a state's largest value.
+    /// argmax Q(s, ·): the actions tied for a state's largest value, or under [`Ties::First`] the first of them.
     #[inline(always)]
     pub fn best(&self, state: State) -> ActionSet {
         self.greedy.actions(state)
@@ -52,8 +67,30 @@ impl QTable {
         // In a deterministic world values converge to the last bit, and most updates then change nothing.
         let values = self.values.row_mut(state);
         if values[action.index()].to_bits() != value.to_bits() {
-            self.greedy.set(state, set_and_argmax(values, action, value, self.greedy.actions(state)));
+            let best = set_and_argmax(values, action, value, self.greedy.actions(state));
+            self.greedy.set(state, self.ties.among(best));
         }
+    }
+
+    /// Changes each of a state's values.
+    #[inline(always)]
+    pub(super) fn change_row(&mut self, state: State, mut new: impl FnMut(Action, f64) -> f64) {
+        let values = self.values.row_mut(state);
+        values.iter_mut().enumerate().for_each(|(index, value)| *value = new(Action::new(index), *value));
+        self.greedy.set(state, self.ties.among(argmax(values)));
+    }
+
+    /// V(s), in a table that is only written by [`QTable::set_state_value`].
+    #[inline(always)]
+    pub fn state_value(&self, state: State) -> f64 {
+        self.values(state)[0]
+    }
+
+    /// V(s) ← `value`, which every action of the state then has.
+    #[inline(always)]
+    pub fn set_state_value(&mut self, state: State, value: f64) {
+        self.values.row_mut(state).fill(value);
+        self.greedy.set(state, self.ties.among(ActionSet::all(self.actions())));
     }
 
     /// The policy that always takes a best action, and shares ties evenly.
@@ -125,30 +162,55 @@ impl QTable {
 
 impl Clone for QTable {
     fn clone(&self) -> Self {
-        Self { values: self.values.clone(), tries: self.tries.clone(), greedy: self.greedy.clone() }
+        Self { values: self.values.clone(), tries: self.tries.clone(), greedy: self.greedy.clone(), ties: self.ties }
     }
 
     fn clone_from(&mut self, other: &Self) {
         self.values.clone_from(&other.values);
         self.tries.clone_from(&other.tries);
         self.greedy.clone_from(&other.greedy);
+        self.ties = other.ties;
     }
 }
 
-/// It is stored as a pair of lists for each state: the values, and the tries.
+/// It is stored as a pair of lists for each state: the values, and the tries. Unless ties are broken at random, that is
+/// the one entry of a map, under the way that they are.
 impl Serialize for QTable {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.values.rows().zip(self.tries.rows()))
+        let rows = self.values.rows().zip(self.tries.rows());
+        match self.ties {
+            Ties::Random => serializer.collect_seq(rows),
+            ties => serializer.collect_map([(ties, Vec::from_iter(rows))]),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for QTable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(TableVisitor)
+    }
+}
+
+struct TableVisitor;
+
+impl<'de> de::Visitor<'de> for TableVisitor {
+    type Value = QTable;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad("a Q-table")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut rows: A) -> Result<QTable, A::Error> {
         let (mut values, mut tries) = (PerPair::empty(), PerPair::empty());
-        for row in Vec::<(Vec<f64>, Vec<u64>)>::deserialize(deserializer)? {
+        while let Some(row) = rows.next_element::<(Vec<f64>, Vec<u64>)>()? {
             values.push_row(&row.0).and(tries.push_row(&row.1)).map_err(de::Error::custom)?;
         }
-        Ok(Self { greedy: Policy::among(values.rows().map(argmax)), values, tries })
+        Ok(QTable { greedy: Policy::among(values.rows().map(argmax)), values, tries, ties: Ties::Random })
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<QTable, A::Error> {
+        let (ties, table): (Ties, QTable) = map.next_entry()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
+        Ok(table.breaking_ties(ties))
     }
 }
 

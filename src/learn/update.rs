@@ -30,6 +30,8 @@ pub enum Basis {
     Action(State, Action),
     /// A state's values, weighted by the chance of taking each action.
     Expected(State),
+    /// The value of a state.
+    Value(State),
     /// The rewards that really followed.
     Return,
     /// The mean over the outcomes that the model has seen.
@@ -60,6 +62,12 @@ impl Next {
     pub fn action(q: &QTable, state: State, action: Action) -> Self {
         Self { value: q.get(state, action), basis: Basis::Action(state, action) }
     }
+
+    /// V(s), or with no state, the 0 of a terminal one.
+    #[inline(always)]
+    pub fn state(state: Option<State>, v: impl Fn(State) -> f64) -> Self {
+        state.map_or(Self::END, |state| Self { value: v(state), basis: Basis::Value(state) })
+    }
 }
 
 /// What brought an update about.
@@ -73,8 +81,32 @@ pub enum Cause {
     Trace(f64),
     /// Planning with the model.
     Planning,
+    /// Planning in Dyna-Q+, with the bonus κ√τ in the target for a pair that was last tried τ steps ago.
+    Bonus(u64),
     /// The close of the episode.
     Episode,
+    /// A return of n steps. The reward is their discounted sum, and the estimate of the future is discounted by γⁿ.
+    Steps(u64),
+    /// A step up the policy gradient: the preference moves by α γᵗ δ (1 − π) if its action was taken, else by α γᵗ δ (0 − π).
+    Gradient {
+        /// Whether its action was the one taken.
+        is_taken: bool,
+        /// π(a | s) before the update.
+        chance: f64,
+        /// γᵗ, for the episode's step t.
+        discount: f64,
+    },
+}
+
+/// The kind of number that an update changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// Q(s, a).
+    ActionValue,
+    /// V(s). The update's action is the one that was taken there.
+    StateValue,
+    /// h(s, a), whose softmax is a policy.
+    Preference,
 }
 
 /// The record of one change to one value. Panels show these numbers, and never work them out again.
@@ -84,6 +116,8 @@ pub struct Update {
     pub state: State,
     /// The action whose value changed.
     pub action: Action,
+    /// What kind of value it is.
+    pub quantity: Quantity,
     /// Why it changed.
     pub cause: Cause,
     /// The value before.
@@ -111,10 +145,31 @@ impl Update {
         next: Next,
         alpha: f64,
     ) -> Self {
-        let old = q.get(state, action);
+        Self::of(Quantity::ActionValue, q.get(state, action), target, (state, action), reward, next, alpha)
+    }
+
+    /// The same for any kind of value, given what it was.
+    #[inline(always)]
+    pub(super) fn of(
+        quantity: Quantity,
+        old: f64,
+        target: f64,
+        (state, action): (State, Action),
+        reward: f64,
+        next: Next,
+        alpha: f64,
+    ) -> Self {
         let error = target - old;
         let new = old + alpha * error;
-        Self { state, action, cause: Cause::Step, old, reward, next, target, error, new }
+        Self { state, action, quantity, cause: Cause::Step, old, reward, next, target, error, new }
+    }
+
+    /// V(S) ← V(S) + α [R + γ V(S′) − V(S)], where `v` reads V.
+    #[inline(always)]
+    pub(super) fn temporal_difference(step: &Step, v: impl Fn(State) -> f64, gamma: f64, alpha: f64) -> Self {
+        let next = Next::state((!step.terminated).then_some(step.next), &v);
+        let td_target = step.reward + gamma * next.value;
+        Self::of(Quantity::StateValue, v(step.state), td_target, (step.state, step.action), step.reward, next, alpha)
     }
 }
 
@@ -151,7 +206,10 @@ impl<L: Log> Context<'_, L> {
     /// Writes an update into the table, and reports it.
     #[inline(always)]
     pub fn apply(&mut self, update: &Update) {
-        self.q.set(update.state, update.action, update.new);
+        match update.quantity {
+            Quantity::StateValue => self.q.set_state_value(update.state, update.new),
+            Quantity::ActionValue | Quantity::Preference => self.q.set(update.state, update.action, update.new),
+        }
         self.log.note(update, self.q);
     }
 

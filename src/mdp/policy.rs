@@ -55,8 +55,36 @@ impl Policy {
     }
 
     /// π(· | s), unless the policy shares evenly among its actions.
+    #[inline(always)]
     pub(crate) fn chances(&self, state: State) -> Option<&[f64]> {
         self.chances.as_ref().map(|chances| chances.row(state))
+    }
+
+    /// Changes π(· | s), in a policy that was made from chances.
+    #[inline(always)]
+    pub(crate) fn set_chances(&mut self, state: State, new: &[f64]) {
+        self.chances.iter_mut().for_each(|chances| chances.row_mut(state).copy_from_slice(new));
+        self.support[state] = ActionSet::of_row(new, |chance| chance > 0.0);
+    }
+
+    /// Whether it is a policy for a world of this shape.
+    pub(crate) fn fits(&self, shape: Shape) -> bool {
+        let are_chances = |(row, &support): (&[f64], &ActionSet)| {
+            row.iter().all(|chance| (0.0..=1.0).contains(chance))
+                && (row.iter().sum::<f64>() - 1.0).abs() < 1e-6
+                && ActionSet::of_row(row, |chance| chance > 0.0) == support
+        };
+        self.support.len() == shape.states
+            && self.support.iter().all(|actions| actions.without(ActionSet::all(shape.actions)).is_empty())
+            && self
+                .chances
+                .as_ref()
+                .is_none_or(|it| it.shape() == shape && it.rows().zip(&self.support).all(are_chances))
+    }
+
+    /// The memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.support.as_slice()) + self.chances.as_ref().map_or(0, PerPair::bytes)
     }
 
     /// Changes the actions that an even policy shares among in a state.

@@ -208,6 +208,7 @@ fn check(Run { world, settings, q, learner, rng, at, progress }: &Run) -> Result
             "its agent is where no step can be taken from",
         ),
         (learner.algorithm() == settings.algorithm, "its learner is not of the algorithm that its settings name"),
+        (q.ties() == settings.ties, "its Q-table does not break ties as its settings say"),
         (learner.is_sound(shape), "its learner's state is impossible on its map"),
         (advanced != *rng, "its random generator is all zeros"),
     ];

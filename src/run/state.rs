@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Progress;
 use crate::learn::{AnyLearner, Counterparts, Field, Learner, Overrides, QTable, Settings};
-use crate::mdp::State;
+use crate::mdp::{Policy, State};
 use crate::random::Generator;
 use crate::world::World;
 
@@ -34,19 +34,21 @@ impl Run {
     /// A run that starts from all that another has learned, in another world: its values, except those that have
     /// diverged, and with the same algorithm, its model too.
     pub fn carrying_over(world: Arc<World>, settings: Settings, old: &Self) -> Self {
-        let (from, to) = (old.world.layout(), world.layout());
-        let is_sound = |&state: &State| old.q.values(state).iter().all(|value| value.abs() < 1e100);
-        let state = |state: State| from.counterpart(Some(state).filter(is_sound)?, to);
-        let action = |old| world.all_actions().iter().find(|&new| to.action_name(new) == from.action_name(old));
-        let counterparts = Counterparts {
-            states: (0..old.world.states()).map(state).collect(),
-            actions: old.world.all_actions().iter().map(action).collect(),
-        };
+        let mut counterparts = counterparts(&old.world, &world);
+        let has_diverged = |state: State| !old.q.values(state).iter().all(|value| value.abs() < 1e100);
+        (0..old.q.states()).filter(|&state| has_diverged(state)).for_each(|state| counterparts.states[state] = None);
         let mut q = QTable::new(world.shape(), settings.initial_q);
         q.carry_over(&old.q, &counterparts);
         let mut run = Self::with_table(world, settings, q);
         run.learner.carry_over(&old.learner, &counterparts);
-        run
+        run.following_from(&old.world, old.learner.given())
+    }
+
+    /// As [`Run::following`], for a policy of another world.
+    pub fn following_from(self, world: &World, policy: Option<&Arc<Policy>>) -> Self {
+        let carried =
+            policy.map(|policy| Arc::new(counterparts(world, &self.world).policy(policy, self.world.shape())));
+        self.following(carried.as_ref())
     }
 
     /// Puts flags in force on a saved run. Their `episodes` asks for that many more.
@@ -54,7 +56,7 @@ impl Run {
         let mut settings = overrides.apply(self.settings);
         if !self.settings.continues_as(&settings) {
             return Err(
-                "a saved run keeps its algorithm, seed and initial values; start a new run to change them".into()
+                "a saved run keeps its algorithm, seed, ties and initial values; start a new run to change them".into(),
             );
         }
         if overrides.has(Field::EPISODES) {
@@ -62,6 +64,15 @@ impl Run {
         }
         self.settings = settings;
         Ok(())
+    }
+}
+
+fn counterparts(old: &World, new: &World) -> Counterparts {
+    let (from, to) = (old.layout(), new.layout());
+    let action = |old| new.all_actions().iter().find(|&new| to.action_name(new) == from.action_name(old));
+    Counterparts {
+        states: (0..old.states()).map(|state| from.counterpart(state, to)).collect(),
+        actions: old.all_actions().iter().map(action).collect(),
     }
 }
 
@@ -73,9 +84,15 @@ impl<L: Learner> Run<L> {
     }
 
     fn with_table(world: Arc<World>, settings: Settings, q: QTable) -> Self {
-        let mut rng = Generator::seed_from_u64(settings.seed);
+        let (q, mut rng) = (q.breaking_ties(settings.ties), Generator::seed_from_u64(settings.seed));
         let (at, learner) = (world.start(&mut rng), L::new(&q, &settings));
         Self { world, settings, q, learner, rng, at, progress: Progress::default() }
+    }
+
+    /// Hands a run that has not begun the policy whose values it is to predict, in place of the random one.
+    pub fn following(mut self, policy: Option<&Arc<Policy>>) -> Self {
+        policy.into_iter().for_each(|policy| self.learner.follow(policy));
+        self
     }
 
     /// The state, borrowed piece by piece, to train it under an [`Observer`](super::Observer).

@@ -88,10 +88,10 @@ fn each_impossible_part_is_refused_as_damage() {
 #[test]
 fn what_only_a_newer_release_could_write_is_not_called_damage() {
     let edits: [fn(&mut Value); 5] = [
-        |it| it["settings"]["algorithm"] = json!("Reinforce"),
-        |it| it["settings"]["kappa"] = json!(0.001),
-        |it| it["level"] = json!(r#"(map: ["SG"], passenger: ())"#),
-        |it| it["level"] = json!(r#"(map: ["SG"], learning: (algorithm: Reinforce))"#),
+        |it| it["settings"]["algorithm"] = json!("MuZero"),
+        |it| it["settings"]["momentum"] = json!(0.001),
+        |it| it["level"] = json!(r#"(map: ["SG"], weather: ())"#),
+        |it| it["level"] = json!(r#"(map: ["SG"], learning: (algorithm: MuZero))"#),
         |it| (it["release"], it["q"]) = (json!("1000.0.0"), json!("another form")),
     ];
     for edit in edits {

@@ -31,7 +31,7 @@ impl Learner for DynaQ {
     #[inline(always)]
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
         QLearning::update(step, cx);
-        self.model.record(step);
+        self.model.record(step, cx.rates.model);
         for _ in 0..cx.rates.planning_steps {
             let tried_pair = cx.rng.random_range(0..self.model.pairs());
             cx.apply(&self.model.planning_update(tried_pair, cx));

@@ -1,6 +1,7 @@
 //! The algorithms, one to a file. To add one, write its file and name it in [`Algorithm`] and in the list below.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,15 +13,23 @@ use super::{
 use crate::mdp::{PerAction, Policy, Shape, State};
 use crate::random::Generator;
 
+mod actor_critic;
 mod double_q;
 mod dyna_q;
+mod dyna_q_plus;
 mod expected_sarsa;
+mod mc_prediction;
 mod monte_carlo;
+mod n_step_sarsa;
+mod n_step_td;
 mod prioritized_sweeping;
 mod q_lambda;
 mod q_learning;
+mod reinforce;
 mod sarsa;
 mod sarsa_lambda;
+mod td;
+mod td_lambda;
 
 macro_rules! algorithms {
     ($($file:ident :: $name:ident),* $(,)?) => {
@@ -89,6 +98,12 @@ macro_rules! algorithms {
             fn internals(&self) -> Internals<'_> {
                 match self { $(Self::$name(learner) => learner.internals()),* }
             }
+            fn follow(&mut self, policy: &Arc<Policy>) {
+                match self { $(Self::$name(learner) => learner.follow(policy)),* }
+            }
+            fn given(&self) -> Option<&Arc<Policy>> {
+                match self { $(Self::$name(learner) => learner.given()),* }
+            }
             fn carry_over(&mut self, old: &Self, counterparts: &Counterparts) {
                 match (self, old) {
                     $((Self::$name(learner), Self::$name(old)) => learner.carry_over(old, counterparts),)*
@@ -109,8 +124,16 @@ algorithms![
     expected_sarsa::ExpectedSarsa,
     double_q::DoubleQ,
     monte_carlo::MonteCarlo,
+    n_step_sarsa::NStepSarsa,
     sarsa_lambda::SarsaLambda,
     q_lambda::QLambda,
     dyna_q::DynaQ,
+    dyna_q_plus::DynaQPlus,
     prioritized_sweeping::PrioritizedSweeping,
+    reinforce::Reinforce,
+    actor_critic::ActorCritic,
+    td::Td,
+    n_step_td::NStepTd,
+    td_lambda::TdLambda,
+    mc_prediction::McPrediction,
 ];

@@ -4,7 +4,9 @@ use super::q_learning;
 use crate::learn::loaded::Loaded;
 use crate::learn::model::Model;
 use crate::learn::queue::Queue;
-use crate::learn::{About, Context, Counterparts, Internals, Learner, Log, Mark, QTable, Settings, Step, Updates};
+use crate::learn::{
+    About, Context, Counterparts, Internals, Learner, Log, Mark, ModelKind, QTable, Settings, Step, Updates,
+};
 use crate::mdp::Shape;
 use crate::words::counted;
 
@@ -43,8 +45,10 @@ impl Learner for PrioritizedSweeping {
 
     /// Queues the pair just tried. Then up to n times: updates the first in the queue, and queues its predecessors.
     fn learn(&mut self, step: &Step, cx: &mut Context<impl Log>) {
-        let (pair, is_new_outcome) = self.model.record(step);
-        if is_new_outcome && !step.terminated {
+        let (pair, is_new_outcome) = self.model.record(step, cx.rates.model);
+        // A model of the last outcome forgets the others, and meets them as new again.
+        let is_known = || cx.rates.model == ModelKind::Last && self.predecessors[step.next].contains(&(pair as u32));
+        if is_new_outcome && !step.terminated && !is_known() {
             self.predecessors[step.next].push(pair as u32);
         }
         queue_by_error(&mut self.queue, &self.model, pair, cx);
