@@ -43,13 +43,17 @@ impl Spotlight {
         let next = match update.next.basis {
             Basis::Best(state, actions) => Some((state, actions)),
             Basis::Action(state, action) => Some((state, ActionSet::only(action))),
-            Basis::Expected(state) => Some((state, scene.world.all_actions())),
+            Basis::Expected(state) | Basis::Value(state) => Some((state, scene.world.all_actions())),
             Basis::Ended | Basis::Return | Basis::Model => None,
         };
         let mut terms =
             Vec::from_iter(shows(own).then_some((update.state, ActionSet::only(update.action), Hue::Value)));
         terms.extend(next.filter(|_| shows(1 - own)).map(|(state, actions)| (state, actions, Hue::Next)));
-        let reward = if matches!(update.cause, Cause::Planning | Cause::Episode) { None } else { paid };
+        let reward = if matches!(update.cause, Cause::Planning | Cause::Bonus(_) | Cause::Episode | Cause::Steps(_)) {
+            None
+        } else {
+            paid
+        };
         Self { terms, others, reward }
     }
 

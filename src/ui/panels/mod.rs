@@ -8,6 +8,7 @@ pub(super) mod editor;
 pub(super) mod explain;
 pub(super) mod facts;
 mod findings;
+mod formula;
 pub(super) mod header;
 pub(super) mod help;
 mod levels_menu;

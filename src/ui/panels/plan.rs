@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Frame, Ui};
 
-use super::explain::{coloured, operand};
+use super::formula::{coloured, operand};
 use super::settings;
 use crate::game::Command;
 use crate::learn::Field;
