@@ -65,6 +65,8 @@ pub mod level;
 
 pub mod layout;
 
+pub mod grading;
+
 pub mod run;
 
 pub mod experiment;

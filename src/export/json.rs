@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use serde::{Serialize, Serializer};
 
-use super::facts::FactsEntry;
 use crate::grid::Cell;
+use crate::layout::FactsEntry;
 use crate::mdp::{Action, State};
 use crate::world::World;
 

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::facts::FactsEntry;
 use crate::experiment::Summary;
 use crate::grid::Cell;
+use crate::layout::FactsEntry;
 use crate::layout::Grid;
 use crate::learn::{Field, Log, QTable};
 use crate::mdp::State;

@@ -5,6 +5,7 @@
 
 mod compile;
 mod dynamics;
+mod entry;
 mod facts;
 mod grid;
 mod motions;
@@ -14,5 +15,6 @@ mod stored;
 mod terrain;
 mod wording;
 
+pub(crate) use entry::FactsEntry;
 pub use facts::{Facts, Ride};
 pub use grid::Grid;

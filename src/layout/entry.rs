@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::layout::Facts;
+use super::Facts;
 
 /// Facts as a JSON object.
 #[derive(Serialize)]
-pub(super) struct FactsEntry {
+pub(crate) struct FactsEntry {
     items: Vec<String>,
     used: Vec<[usize; 2]>,
     /// Their stop, or `aboard`.
