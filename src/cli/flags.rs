@@ -70,8 +70,13 @@ pub(super) fn count<const LOW: u64, const HIGH: u64>(text: &str) -> Result<u64, 
 
 /// Reads a number from 0 to 1.
 pub(super) fn share(text: &str) -> Result<f64, String> {
-    let Value::Real(share) = Kind::SHARE.parse(text)? else { unreachable!("a real number is read as one") };
-    Ok(share)
+    real(Kind::SHARE, text)
+}
+
+/// Reads a real number of some kind.
+pub(super) fn real(kind: Kind, text: &str) -> Result<f64, String> {
+    let Value::Real(real) = kind.parse(text)? else { unreachable!("a real number is read as one") };
+    Ok(real)
 }
 
 /// Whether to work out exact figures whatever they cost, or not at all.

@@ -1,5 +1,6 @@
 //! The commands.
 
+mod answer;
 mod assessment;
 mod check;
 mod compare;
@@ -8,8 +9,10 @@ mod flags;
 mod levels;
 mod maps;
 mod opened;
+mod plan;
 mod signals;
 mod solve;
+mod task;
 mod terminal;
 mod train;
 mod window;
@@ -46,6 +49,7 @@ struct Arguments {
 enum Command {
     Train(train::Train),
     Solve(solve::Solve),
+    Plan(plan::Plan),
     Check(check::Check),
     Compare(compare::Compare),
     /// List the built-in levels
@@ -61,6 +65,7 @@ pub fn main() -> ExitCode {
         None => arguments.window.run(),
         Some(Command::Train(train)) => train.run(),
         Some(Command::Solve(solve)) => solve.run(),
+        Some(Command::Plan(plan)) => plan.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Compare(compare)) => compare.run(),
         Some(Command::Levels) => levels::list(),

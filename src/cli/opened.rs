@@ -23,8 +23,14 @@ pub(super) struct Opened {
 
 impl ActionsFlag {
     pub fn open(&self, file_or_name: &Path) -> Result<Opened, Failure> {
+        self.open_changed(file_or_name, |_| {})
+    }
+
+    /// The same, with a change that other flags make to the level.
+    pub fn open_changed(&self, file_or_name: &Path, change: impl FnOnce(&mut Level)) -> Result<Opened, Failure> {
         let source = Source::find(file_or_name)?;
-        let level = source.load()?.0.with_actions(self.actions.as_ref(), &source.label())?;
+        let mut level = source.load()?.0.with_actions(self.actions.as_ref(), &source.label())?;
+        change(&mut level);
         let world = Arc::new(World::of_level(&level, &source.label())?);
         Ok(Opened { source, level, world })
     }

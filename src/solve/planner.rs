@@ -1,28 +1,39 @@
-//! Value iteration and policy iteration in their two-array form, a sweep at a time (Sutton & Barto, chapter 4).
+//! Value iteration and policy iteration, a sweep at a time (Sutton & Barto, chapter 4).
 //!
-//! These are for watching. The book's boxes update in place, but here a sweep reads only the values of the sweep
-//! before, so that every backup can be shown.
+//! These are for watching. The values from before the latest sweep are kept, so that each of its backups can be shown.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::bellman::{Bellman, largest, tied_for_best};
-use crate::mdp::{ActionSet, PerAction, State};
+use crate::mdp::{ActionSet, State};
 use crate::world::World;
 
-/// θ: values have settled when no change is larger than this share of the largest value.
+/// Unless a tolerance is given, values have settled when no change is larger than this share of the largest value.
 const SETTLED: f64 = 1e-6;
 /// At γ 1 a policy that never ends has no values to settle on, so an evaluation stops after so many sweeps.
 const MOST_EVALUATION_SWEEPS: u64 = 1000;
 
 /// A way to plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Method {
     /// V(s) ← max Q(s, ·), until nothing changes.
     ValueIteration,
     /// Evaluate the policy, make it greedy, and again, starting from the random policy.
     PolicyIteration,
+}
+
+/// The variations on either method.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PlanOptions {
+    /// Whether a backup reads the values that its own sweep has already written, as in the book's boxes.
+    pub in_place: bool,
+    /// θ: values have settled once the largest change of a sweep is below it.
+    pub tolerance: Option<f64>,
+    /// Policy iteration cuts each evaluation off after so many sweeps.
+    pub evaluation_sweeps: Option<u64>,
 }
 
 /// What a sweep did.
@@ -38,23 +49,13 @@ pub enum Phase {
     Improve,
 }
 
-/// One state's backup in the latest sweep.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Backup {
-    /// The value before.
-    pub old: f64,
-    /// Σ p [r + γ V(s′)] for each action.
-    pub action_values: PerAction,
-    /// The value after.
-    pub new: f64,
-}
-
-/// A plan in progress.
+/// A plan in progress. It keeps no list of past sweeps, so a copy costs the same however long it has run.
 #[derive(Clone, Debug)]
 pub struct Planner {
     world: Arc<World>,
     gamma: f64,
     method: Method,
+    options: PlanOptions,
     before: Vec<f64>,
     values: Vec<f64>,
     policy: Vec<ActionSet>,
@@ -72,13 +73,30 @@ pub struct PlanStatus {
     pub largest_change: f64,
     /// The largest value, either side of zero.
     pub largest_value: f64,
-    /// How often the policy was improved.
+    /// The improvements that changed the policy.
     pub improvements: u64,
-    /// The states whose policy the latest improvement changed.
+    /// The states whose policy the latest sweep changed.
     pub policy_changes: u64,
     /// Whether the values have settled and, in policy iteration, the policy is stable.
     pub is_done: bool,
-    evaluation_sweeps: u64,
+    /// The sweeps of the evaluation that is under way.
+    pub evaluation_sweeps: u64,
+    has_settled: bool,
+}
+
+impl Method {
+    /// What the book calls it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::ValueIteration => "Value iteration",
+            Self::PolicyIteration => "Policy iteration",
+        }
+    }
+}
+
+impl PlanOptions {
+    /// The least tolerance and the largest.
+    pub const TOLERANCES: (f64, f64) = (1e-300, 1e9);
 }
 
 impl Planner {
@@ -94,30 +112,45 @@ impl Planner {
             policy_changes: 0,
             is_done: false,
             evaluation_sweeps: 0,
+            has_settled: false,
         };
-        Self { world, gamma, method, before: values.clone(), values, policy, status }
+        Self { world, gamma, method, options: PlanOptions::default(), before: values.clone(), values, policy, status }
     }
 
-    /// Makes one sweep, unless the plan is done.
+    /// The same plan with these options, which must be given before the first sweep.
+    pub fn with(self, options: PlanOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Makes one sweep, even if the plan is done.
     pub fn sweep(&mut self) {
-        if self.status.is_done {
-            return;
-        }
-        let phase = match self.method {
+        self.sweep_in(match self.method {
             Method::ValueIteration => Phase::Maximise,
             Method::PolicyIteration if self.has_evaluated() => Phase::Improve,
             Method::PolicyIteration => Phase::Evaluate,
-        };
+        });
+    }
+
+    pub(super) fn sweep_in(&mut self, phase: Phase) {
         self.status.phase = phase;
-        std::mem::swap(&mut self.before, &mut self.values);
-        let world = self.world.clone();
+        let (world, in_place) = (self.world.clone(), self.options.in_place);
+        match in_place {
+            true => self.before.copy_from_slice(&self.values),
+            false => std::mem::swap(&mut self.before, &mut self.values),
+        }
         let bellman = Bellman::new(&world, self.gamma);
         let (mut largest_change, mut largest_value, mut policy_changes) = (0.0, 0.0, 0);
         for state in world.live_states() {
-            let old = self.before[state];
+            let (old, row) = (self.before[state], bellman.row(state));
+            if in_place {
+                let hubs = row.transitions.iter().filter(|it| it.link.is_to_hub()).map(|it| it.link.node());
+                for hub in hubs.filter(|&hub| !world.is_large_hub(hub)) {
+                    self.values[hub] = bellman.hub_value(hub, &self.values);
+                }
+            }
             let (new, best) = bellman.with_action_values(
-                bellman.row(state),
-                &self.before,
+                row,
+                if in_place { &self.values } else { &self.before },
                 #[inline(always)]
                 |action_values| (self.new_value(state, action_values), tied_for_best(action_values)),
             );
@@ -133,33 +166,36 @@ impl Planner {
         (world.states()..world.nodes()).for_each(|hub| self.values[hub] = bellman.hub_value(hub, &self.values));
 
         let earlier = self.status;
+        let has_settled = match self.options.tolerance {
+            _ if phase == Phase::Improve => earlier.has_settled && policy_changes == 0,
+            Some(tolerance) => largest_change < tolerance,
+            // At a small γ, the changes are tiny long before a reward has reached the far states and turned them.
+            None => largest_change <= SETTLED * largest_value && policy_changes == 0,
+        };
         self.status = PlanStatus {
             sweeps: earlier.sweeps + 1,
             largest_change,
             largest_value,
-            improvements: earlier.improvements + u64::from(phase == Phase::Improve),
+            improvements: earlier.improvements + u64::from(phase == Phase::Improve && policy_changes > 0),
             policy_changes,
             evaluation_sweeps: if phase == Phase::Evaluate { earlier.evaluation_sweeps + 1 } else { 0 },
-            is_done: match phase {
-                Phase::Maximise => largest_change <= SETTLED * largest_value,
-                Phase::Improve => policy_changes == 0 && earlier.largest_change <= SETTLED * largest_value,
-                _ => false,
-            },
+            is_done: has_settled && (phase != Phase::Evaluate || earlier.is_done),
+            has_settled,
             phase,
         };
     }
 
     /// Whether policy iteration has finished evaluating, so that its next sweep improves the policy.
     pub fn has_evaluated(&self) -> bool {
-        let PlanStatus { phase, largest_change, largest_value, evaluation_sweeps, .. } = self.status;
-        phase == Phase::Evaluate
-            && (largest_change <= SETTLED * largest_value || evaluation_sweeps >= MOST_EVALUATION_SWEEPS)
+        let PlanStatus { phase, has_settled, evaluation_sweeps, .. } = self.status;
+        let most = self.options.evaluation_sweeps.unwrap_or(MOST_EVALUATION_SWEEPS);
+        phase == Phase::Evaluate && (has_settled || evaluation_sweeps >= most)
     }
 
-    /// The backup that the latest sweep made of a state.
-    pub fn backup(&self, state: State) -> Backup {
-        let action_values = Bellman::new(&self.world, self.gamma).action_values(state, &self.before);
-        Backup { old: self.before[state], action_values, new: self.new_value(state, &action_values) }
+    /// Whether it stands exactly where an earlier copy did, so that it will go round and round.
+    pub(super) fn repeats(&self, earlier: &Self) -> bool {
+        let place = |it: &PlanStatus| (it.phase, it.evaluation_sweeps, it.largest_change);
+        place(&self.status) == place(&earlier.status) && self.values == earlier.values && self.policy == earlier.policy
     }
 
     #[inline(always)]
@@ -177,7 +213,12 @@ impl Planner {
         self.values[state]
     }
 
-    /// The value that the latest sweep read for a state.
+    /// The mean value of the starts now.
+    pub fn start_value(&self) -> f64 {
+        self.values[self.world.start_node()]
+    }
+
+    /// A state's value before the latest sweep.
     pub fn value_before(&self, state: State) -> f64 {
         self.before[state]
     }
@@ -190,6 +231,11 @@ impl Planner {
     /// How far it has come.
     pub fn status(&self) -> &PlanStatus {
         &self.status
+    }
+
+    /// Its options.
+    pub fn options(&self) -> PlanOptions {
+        self.options
     }
 
     /// The world, the discount and the method that it plans with.

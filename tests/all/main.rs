@@ -18,6 +18,7 @@ mod level_files;
 mod manual;
 mod outputs;
 mod own_learners;
+mod planning;
 mod round_trips;
 mod saved_runs;
 mod seeded;

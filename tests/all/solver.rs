@@ -169,8 +169,7 @@ fn policy_evaluation_sweeps_as_in_figure_4_1() {
 fn both_ways_to_plan_arrive_at_the_published_value() {
     for method in [Method::ValueIteration, Method::PolicyIteration] {
         let mut planner = Planner::new(world_of(&built_in("four-by-three")), 1.0, method);
-        (0..5000).for_each(|_| planner.sweep());
-        assert!(planner.status().is_done);
+        planner.finish().unwrap();
         assert_near(planner.value(8), 0.705308, 1e-4);
     }
 }

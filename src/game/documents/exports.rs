@@ -18,10 +18,8 @@ use crate::game::simulation::state::{Environment, Hyperparameters, RunState, Sta
 use crate::game::simulation::timeline::Timeline;
 use crate::game::tabs::Tab;
 use crate::game::view::View;
-use crate::mdp::PerAction;
 use crate::platform::files::{self, Purpose};
 use crate::run::saved;
-use crate::solve::Phase;
 use crate::world::World;
 
 pub(super) fn plugin(app: &mut App) {
@@ -98,20 +96,7 @@ impl Sources<'_, '_> {
                 tables::action_values(exact.values.world(), |state| exact.values.q(state), out)
             }
             Shown::Error(q, exact) => tables::action_values(world, |state| Shown::errors(q, exact, state), out),
-            Shown::Plan(planner) => {
-                let has_swept = planner.status().phase != Phase::Start;
-                tables::action_values(
-                    world,
-                    |state| {
-                        if has_swept {
-                            planner.backup(state).action_values
-                        } else {
-                            PerAction::from_fn(world.actions(), |_| 0.0)
-                        }
-                    },
-                    out,
-                )
-            }
+            Shown::Plan(planner) => tables::action_values(world, |state| planner.backup(state).action_values, out),
         }
     }
 }
