@@ -10,7 +10,7 @@ use super::terminal;
 use crate::findings::{self, Examined, Finding, Remedy};
 use crate::learn::Value;
 use crate::run::Run;
-use crate::solve::{Budget, Exhausted, Grade};
+use crate::solve::{Budget, Exhausted, Grade, Success};
 use crate::words::{number, printable};
 
 /// The exact figures of a run, as far as the budget went.
@@ -18,6 +18,7 @@ use crate::words::{number, printable};
 pub(super) struct Assessment {
     pub optimal_value: Option<f64>,
     pub grade: Option<Grade>,
+    pub success: Option<Success>,
     pub findings: Option<Vec<Finding>>,
     is_optimal: bool,
 }
@@ -38,6 +39,8 @@ impl Assessment {
             } else {
                 exact.note_left_out(what);
             }
+        } else if assessment.success.is_none() {
+            exact.note_left_out("the chances of success");
         }
         assessment
     }
@@ -49,6 +52,8 @@ impl Assessment {
         let grade = run.grade(&mut for_grade)?;
         (self.optimal_value, self.grade) = (Some(solution.values.start()), Some(grade));
         self.is_optimal = solution.is_optimal(&run.policy());
+        let step_limit = run.settings().step_limit(run.world().places());
+        self.success = Success::of(&run.policy(), &solution, step_limit, &mut for_grade).ok();
         let of_run = findings::of_finished_run(&solution, run, grade, budget)?;
         let findings = [of_level.as_deref().unwrap_or_default(), &of_run].concat();
         // An empty list would say that all is well.
@@ -63,6 +68,9 @@ impl Assessment {
             let (value, best) = (number(grade.value), number(best));
             let caveat = if looks_best { "; not optimal, though these digits agree" } else { "" };
             writeln!(out, "Greedy policy:  exact value {value}, best possible {best}{caveat}{endless}")?;
+        }
+        if let Some(success) = self.success.filter(Success::is_possible) {
+            writeln!(out, "Its success:    {}", success.describe())?;
         }
         if let Some(findings) = self.findings.as_ref().filter(|findings| !findings.is_empty()) {
             writeln!(out, "\nFindings:")?;

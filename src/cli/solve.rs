@@ -9,7 +9,7 @@ use super::{flags, signals, terminal};
 use crate::export::json;
 use crate::mdp;
 use crate::solve::{self, Budget, Planner, Solution};
-use crate::words::counted;
+use crate::words::{counted, percent};
 
 /// Print the exact values and the best actions
 #[derive(clap::Args)]
@@ -85,9 +85,32 @@ impl Solve {
         };
         let left = self.horizon.map_or(String::new(), |steps| format!(", with {} left", counted(steps, "step")));
         let heading = format!("{}: exact values of {whose} at γ {}{left}", task.name, task.gamma);
-        Ok(terminal::print(|out| match self.json {
-            true => answer.write_json((), out),
-            false => answer.write_maps(&heading, &format!("{arrows}{left}"), out),
+        let success = success(task, answer);
+        Ok(terminal::print(|out| {
+            if self.json {
+                return answer.write_json(Figures { success }, out);
+            }
+            answer.write_maps(&heading, &format!("{arrows}{left}"), out)?;
+            success.filter(|&chance| chance > 0.0).map_or(Ok(()), |chance| {
+                writeln!(out, "Success:     {} within {}", percent(chance), counted(task.step_limit, "step"))
+            })
         })?)
     }
+}
+
+#[derive(serde::Serialize)]
+struct Figures {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    success: Option<f64>,
+}
+
+/// The chance that the policy succeeds within the level's step limit, if that is quick to work out.
+fn success(Task { world, step_limit, .. }: &Task, answer: &Answer) -> Option<f64> {
+    let policy = match answer {
+        Answer::Best(solution) => solution.policy(),
+        Answer::OfPolicy(_) => mdp::Policy::uniform(world.shape()),
+        // With a horizon, the best action depends on the steps that are left.
+        Answer::Swept(_) => return None,
+    };
+    solve::chance_of_success(world, &policy, *step_limit, &mut Budget::standard(world.states()).divided_by(4)).ok()
 }

@@ -1,4 +1,4 @@
-//! The flags that say what `solve` and `plan` work on.
+//! The flags that say what `solve`, `plan` and `grade` work on.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,6 +35,8 @@ pub(super) struct Task {
     pub name: String,
     pub world: Arc<World>,
     pub gamma: f64,
+    /// The steps after which the level cuts an episode.
+    pub step_limit: u64,
 }
 
 impl TaskFlags {
@@ -45,10 +47,11 @@ impl TaskFlags {
         let steps = self.at_step.unwrap_or(0);
         let map = maps::in_force(&first, steps);
         if let (Some(map), None) = (&map, self.at_step) {
-            terminal::tell(&format!("note: the map changes, and this is {map}; --at-step N solves a later one"));
+            terminal::tell(&format!("note: the map changes, and this is {map}; --at-step N takes a later one"));
         }
         let name = printable(&map.map_or(level.name.clone(), |map| format!("{}, on {map}", level.name)));
         let gamma = self.gamma.unwrap_or(level.settings.gamma);
-        Ok(Task { source, name, world: first.at_step(steps).clone(), gamma })
+        let step_limit = level.settings.step_limit(first.places());
+        Ok(Task { source, name, world: first.at_step(steps).clone(), gamma, step_limit })
     }
 }

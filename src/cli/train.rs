@@ -67,6 +67,10 @@ struct Report<A, Q, S> {
     #[serde(skip_serializing_if = "Option::is_none")]
     greedy_value: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    success: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimal_success: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<FindingEntry>>,
 }
 
@@ -159,6 +163,8 @@ impl Train {
             states: json::states(run.world(), |state| Learned { v: run.q().max(state), q: run.q().values(state) }),
             optimal_value: assessment.optimal_value,
             greedy_value: assessment.grade.map(|grade| grade.value),
+            success: assessment.success.map(|success| success.chance),
+            optimal_success: assessment.success.map(|success| success.best),
             findings: assessment.findings.as_ref().map(|findings| FindingEntry::all(&file, findings)),
         };
         json::write(&report, out)

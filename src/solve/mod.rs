@@ -29,7 +29,7 @@ pub(crate) use grade::chance_of_ending;
 pub use grade::{Grade, grade, start_value};
 pub use planner::{Method, Phase, PlanOptions, PlanStatus, Planner};
 pub use solution::{Solution, solve, solve_soft};
-pub use success::chance_of_success;
 pub(crate) use success::chance_within;
+pub use success::{Success, chance_of_success};
 pub use sweeps::{MOST_SWEEPS, Unsettled};
 pub use values::{Values, evaluate};

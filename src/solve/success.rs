@@ -1,8 +1,49 @@
 //! The chance that something happens within an episode's step limit, which the values ignore.
 
-use super::{Budget, Exhausted};
+use serde::{Deserialize, Serialize};
+
+use super::{Budget, Exhausted, Solution};
 use crate::mdp::Policy;
+use crate::words::{counted, percent};
 use crate::world::{Link, World};
+
+/// A policy's chance of success, beside the best policy's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Success {
+    /// The policy's own.
+    pub chance: f64,
+    /// That of the policy with the best value. A safer or a hastier one may succeed more often.
+    pub best: f64,
+    /// The steps that they have.
+    pub step_limit: u64,
+}
+
+impl Success {
+    /// Works out both chances, in the world that was solved.
+    pub fn of(policy: &Policy, solution: &Solution, step_limit: u64, budget: &mut Budget) -> Result<Self, Exhausted> {
+        let mut chance = |policy: &Policy| chance_of_success(solution.values.world(), policy, step_limit, budget);
+        Ok(Self { chance: chance(policy)?, best: chance(&solution.policy())?, step_limit })
+    }
+
+    /// Whether either policy ever succeeds.
+    pub fn is_possible(&self) -> bool {
+        self.chance > 0.0 || self.best > 0.0
+    }
+
+    /// Whether even the best policy succeeds only some of the time, so that a rate short of 100% would mislead.
+    pub fn takes_luck(&self) -> bool {
+        self.best > 0.0 && self.best < 0.995
+    }
+
+    /// Both chances in words.
+    pub fn describe(&self) -> String {
+        let (chance, best, steps) = (percent(self.chance), percent(self.best), counted(self.step_limit, "step"));
+        match chance == best {
+            true => format!("{chance} within {steps}, as good as the best policy"),
+            false => format!("{chance} within {steps}; the best policy has {best}"),
+        }
+    }
+}
 
 /// The exact chance that a policy ends an episode in success within so many steps.
 pub fn chance_of_success(
