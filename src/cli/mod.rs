@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod failure;
 mod flags;
+mod grade;
 mod levels;
 mod maps;
 mod opened;
@@ -50,6 +51,7 @@ enum Command {
     Train(train::Train),
     Solve(solve::Solve),
     Plan(plan::Plan),
+    Grade(grade::Grade),
     Check(check::Check),
     Compare(compare::Compare),
     /// List the built-in levels
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Some(Command::Train(train)) => train.run(),
         Some(Command::Solve(solve)) => solve.run(),
         Some(Command::Plan(plan)) => plan.run(),
+        Some(Command::Grade(grade)) => grade.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Compare(compare)) => compare.run(),
         Some(Command::Levels) => levels::list(),

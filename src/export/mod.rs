@@ -2,6 +2,7 @@
 
 pub mod clip;
 pub mod json;
+pub mod marks;
 mod pixels;
 pub mod plot;
 pub mod tables;

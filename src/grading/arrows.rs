@@ -15,7 +15,21 @@ const ANY: &str = "·";
 /// A line, and its cells.
 type Drawn = (usize, Vec<String>);
 
+pub(super) fn are_in(sheet: &Sheet) -> bool {
+    sheet.rows.iter().any(|row| has_arrows(&(row.line, split(row, 0))))
+}
+
+/// Whether a row has arrows, and is no sentence with a `d` or a `v` in it.
+fn has_arrows((_, cells): &Drawn) -> bool {
+    let is_arrow = |cell: &&String| *cell == ANY || symbols::of_cell(cell).is_some();
+    let is_prose = |cell: &&String| !is_arrow(cell) && cell.contains(char::is_lowercase);
+    cells.iter().filter(is_arrow).count() > cells.iter().filter(is_prose).count()
+}
+
 pub(super) fn read(world: &World, sheet: &Sheet) -> Result<Submission, ReadError> {
+    if !are_in(sheet) {
+        return Err(ReadError::new("it has neither a table of numbers nor a grid of arrows (^ v < > or U D L R)"));
+    }
     let no_numbers = || ReadError::new("it has no table of numbers, and arrows need a world with a map");
     let grid = world.as_grid().ok_or_else(no_numbers)?;
     let cells = cells(sheet, grid.size())?;
@@ -47,16 +61,7 @@ fn cells(sheet: &Sheet, size: Size) -> Result<Vec<(usize, String)>, ReadError> {
 
 /// The rows of a grid of this size, without any title, frame or note around them.
 fn fit(rows: &[&Row], Size { height, width }: Size) -> Result<Vec<Drawn>, ReadError> {
-    let has_arrows = |(_, cells): &Drawn| {
-        let is_word = |text: &str| text.len() > 1 && text.is_ascii() && symbols::of_cell(text).is_none();
-        let arrows = cells.iter().filter(|cell| *cell == ANY || symbols::of_cell(cell).is_some()).count();
-        let letters = cells.iter().filter(|cell| is_word(cell) || cell.starts_with(char::is_lowercase)).count();
-        arrows > 0 && letters <= 2 * arrows
-    };
     let mut drawn: Vec<Drawn> = rows.iter().map(|row| (row.line, split(row, width))).collect();
-    if !drawn.iter().any(has_arrows) {
-        return Err(ReadError::new("it has neither a table of numbers nor a grid of arrows (^ v < > or U D L R)"));
-    }
     let fitting = drawn.iter().filter(|(_, cells)| cells.len() == width).count();
     let misfit = drawn.iter().find(|row| row.1.len() != width && has_arrows(row));
     if let Some((line, cells)) = misfit.filter(|_| fitting < height) {

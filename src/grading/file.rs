@@ -30,6 +30,18 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
 }
 
 impl Submission {
+    /// Whether a file looks meant as a policy or a Q-table, sound or not, and not as a level or a saved run.
+    pub fn is_meant(bytes: &[u8]) -> bool {
+        let is_other = |(mark, _): &(&[u8], _)| *mark != SAVED_RUN_MARK && bytes.starts_with(mark);
+        if bytes.starts_with(npy::MARK) || OTHER_KINDS.iter().any(is_other) {
+            return true;
+        }
+        let text = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1 << 16)]).0;
+        let is_level = text.contains("map:") || ["(", "//", "/*"].iter().any(|it| text.trim_start().starts_with(it));
+        let is_table = |sheet: Sheet| table::is_table(&sheet) || arrows::are_in(&sheet);
+        !is_level && !bytes.starts_with(SAVED_RUN_MARK) && Sheet::parse(&text).is_ok_and(is_table)
+    }
+
     /// Reads the file at a path.
     pub fn open(world: &World, path: impl AsRef<Path>) -> Result<Self, ReadError> {
         Self::read(world, &read_bytes(path.as_ref())?)

@@ -23,7 +23,8 @@ const FOLLOWING: u64 = 5_000_000_000;
 /// The exact answer to a world, worked out once for any number of submissions.
 pub struct AnswerKey {
     solution: Arc<Solution>,
-    step_limit: u64,
+    /// The steps after which an episode is cut.
+    pub step_limit: u64,
     /// The best policy's chance of success within the step limit, unless that is too much work.
     pub success: Option<f64>,
 }
@@ -85,6 +86,11 @@ impl AnswerKey {
         key
     }
 
+    /// The discount that values are under.
+    pub fn gamma(&self) -> f64 {
+        self.solution.values.gamma()
+    }
+
     /// The best policy's value from the start.
     pub fn optimal_value(&self) -> f64 {
         self.solution.values.start()
@@ -140,7 +146,7 @@ impl AnswerKey {
             if self.wrong_states(&policy).len() >= wrong {
                 continue;
             }
-            let other = solve::start_value(world, self.solution.values.gamma(), &policy, budget)?;
+            let other = solve::start_value(world, self.gamma(), &policy, budget)?;
             let is_far_better = other > value && best - other <= (best - value) / 3.0;
             if is_far_better && found.as_ref().is_none_or(|found| other > found.value) {
                 found = Some(OtherOrder { whose: whose.into(), actions: order.map(Act::name).join(","), value: other });

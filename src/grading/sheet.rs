@@ -38,6 +38,7 @@ pub(super) struct Sheet {
 impl Sheet {
     pub fn parse(text: &str) -> Result<Self, ReadError> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = Vec::from_iter(text.lines().map(|line| if line.starts_with("```") { "" } else { line })).join("\n");
         let lines = || text.lines().filter(|line| !line.trim().is_empty());
         // Titles and notes have punctuation of their own, so a separator must be on most lines.
         let data = || lines().filter(|line| !line.starts_with('#') || !line.contains(char::is_alphanumeric));

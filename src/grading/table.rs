@@ -107,11 +107,12 @@ impl<'a> Table<'a> {
     fn begins_with_numbers_of_columns(&self) -> bool {
         let (first, shape) = (self.rows[0], [self.rows.len(), self.columns.len()]);
         let fields = || self.columns.iter().filter(|&&at| at < first.fields.len()).map(|&column| first.get(column));
-        if self.sheet.number(first.get(self.columns[0])).is_none() {
-            return fields().count() > 1 && counts_from(0, fields().skip(1));
-        }
-        let has_fractions = self.rows.iter().any(|row| row.iter().any(|field| field.contains(['.', ','])));
-        counts_from(0, fields()) && (has_fractions && shape[1] > 1 || Arrangement::of(self.world, &shape).is_none())
+        let numbers = || fields().skip_while(|field| self.sheet.number(field).is_none());
+        // A grid of actions may begin with 0, 1, 2 too.
+        let has_fractions = || self.rows.iter().any(|row| row.iter().any(|field| field.contains(['.', ','])));
+        numbers().count() > 0
+            && counts_from(0, numbers())
+            && (Arrangement::of(self.world, &shape).is_none() || shape[1] > 1 && has_fractions())
     }
 
     fn headings_in(&self, row: &Row) -> Vec<String> {

@@ -12,6 +12,7 @@ mod damaged_runs;
 mod editing;
 mod faults;
 mod findings;
+mod grading;
 mod history;
 mod imports;
 mod level_files;
