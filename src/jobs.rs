@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::experiment::{Experiment, Measure, Point, Summary, results_table};
 use crate::findings::{self, Examined, Finding};
+use crate::grading::{AnswerKey, Score, Submission};
 use crate::learn::Settings;
 use crate::level::Rules;
 use crate::mdp::{PerAction, Policy, State};
 use crate::run::{History, Run};
-use crate::solve::{self, Budget, Exhausted, Grade, Solution};
+use crate::solve::{self, Budget, Exhausted, Grade, Solution, Success};
 use crate::world::World;
 
 /// About a second: the most that grading one policy may cost.
@@ -51,6 +52,7 @@ pub fn run_serialised(doing: &str, job: &[u8], control: &Control) -> Result<Vec<
         SolveDraft::DOING => run::<SolveDraft>(job, control),
         AssessRun::DOING => run::<AssessRun>(job, control),
         GradePolicies::DOING => run::<GradePolicies>(job, control),
+        GradeFile::DOING => run::<GradeFile>(job, control),
         ReplayState::DOING => run::<ReplayState>(job, control),
         RunExperiment::DOING => run::<RunExperiment>(job, control),
         _ => Err(format!("there is no job “{doing}”").into()),
@@ -145,6 +147,8 @@ pub struct Assessment {
     pub gamma: f64,
     pub grade: Grade,
     pub is_optimal: bool,
+    /// Unless it is too much work, or there is no luck in the level.
+    pub success: Option<Success>,
     pub findings: Vec<Finding>,
 }
 
@@ -161,10 +165,13 @@ impl Job for AssessRun {
 
     fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
         let (Self { solution, run }, budget) = (self, &mut control.limit(Budget::of(ASSESSING)));
+        let step_limit = run.settings().step_limit(run.world().places());
+        let success = || Success::of(&run.policy(), &solution, step_limit, &mut control.limit(Budget::of(GRADING / 5)));
         Ok(run.grade(budget).ok().map(|grade| Assessment {
             gamma: run.settings().gamma,
             grade,
             is_optimal: solution.is_optimal(&run.policy()),
+            success: run.world().is_random().then(success).and_then(Result::ok),
             findings: findings::of_run(&solution, &run, grade, budget).unwrap_or_default(),
         }))
     }
@@ -189,6 +196,43 @@ impl Job for GradePolicies {
             (*episode, solve::grade(self.world.at_step(*steps), self.gamma, policy, budget).ok())
         };
         Ok(self.policies.iter().map(grade).collect())
+    }
+}
+
+/// Reads someone's policy or Q-table for the world that was solved, and scores it.
+#[derive(Serialize, Deserialize)]
+pub struct GradeFile {
+    pub solution: Arc<Solution>,
+    pub step_limit: u64,
+    pub bytes: Arc<[u8]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GradedFile {
+    pub submission: Submission,
+    pub score: Score,
+    pub optimal_value: f64,
+    pub success: Option<Success>,
+    pub wrong_cells: usize,
+}
+
+impl Job for GradeFile {
+    /// Or why the file is no policy for that world.
+    type Answer = Result<GradedFile, String>;
+    const DOING: &'static str = "Grading the file";
+
+    fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
+        let (Self { solution, step_limit, bytes }, budget) = (self, &mut control.limit(Budget::unlimited()));
+        let world = solution.values.world();
+        let submission = match Submission::read(world, &bytes) {
+            Ok(submission) => submission,
+            Err(error) => return Ok(Err(error.to_string())),
+        };
+        let key = AnswerKey::of(solution.clone(), step_limit, budget);
+        let score = key.score(&submission, budget)?;
+        let success = score.success.zip(key.success).map(|(chance, best)| Success { chance, best, step_limit });
+        let wrong_cells = score.wrong_cells(world).len();
+        Ok(Ok(GradedFile { submission, score, optimal_value: key.optimal_value(), success, wrong_cells }))
     }
 }
 

@@ -19,6 +19,7 @@ use super::selection::Select;
 use super::simulation::tuning::Tune;
 use super::speed::SpeedCommand;
 use super::stops::SetStops;
+use super::submission::CloseSubmission;
 use super::tabs::{Panel, SwitchPanel, SwitchTab, Tab};
 use super::view::ViewCommand;
 use crate::findings::Change;
@@ -53,6 +54,8 @@ pub enum Command {
     Design(Design),
     Edit(EditCommand),
     File(FileCommand),
+    /// Put away the policy or Q-table that was opened.
+    CloseSubmission,
     Notify(Notice),
     DismissNotice,
 }
@@ -93,6 +96,7 @@ impl Command {
             Self::Design(design) => commands.trigger(design),
             Self::Edit(command) => commands.trigger(command),
             Self::File(command) => commands.trigger(command),
+            Self::CloseSubmission => commands.trigger(CloseSubmission),
             Self::Notify(notice) => commands.trigger(notice),
             Self::DismissNotice => {}
         }

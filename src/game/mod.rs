@@ -30,6 +30,7 @@ pub mod shown;
 pub mod simulation;
 pub mod speed;
 pub mod stops;
+pub mod submission;
 pub mod tabs;
 pub mod travel;
 pub mod view;
@@ -56,6 +57,7 @@ pub fn install(app: &mut App, level: level::OpenLevel, is_paused: bool) {
         curves::plugin,
         selection::plugin,
         demo::plugin,
+        submission::plugin,
     ));
     app.add_plugins((
         level::plugin,

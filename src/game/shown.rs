@@ -7,8 +7,10 @@ use super::editor::{Editor, Preview};
 use super::exact::ExactAnswer;
 use super::planning::Planning;
 use super::simulation::state::{self, Hyperparameters, Learner};
+use super::submission::Submitted;
 use super::tabs::Tab;
 use super::view::View;
+use crate::grading::Submission;
 use crate::learn::{Learner as _, QTable};
 use crate::mdp::PerAction;
 use crate::solve::{Planner, Solution};
@@ -26,6 +28,8 @@ pub enum Shown<'a> {
     Plan(&'a Planner),
     /// The exact values of the level being edited.
     Draft(&'a Solution),
+    /// A policy or a Q-table from a file.
+    Submitted(&'a Submission),
 }
 
 impl Shown<'_> {
@@ -46,6 +50,7 @@ pub struct ShownValues<'w> {
     planning: Res<'w, Planning>,
     editor: Res<'w, Editor>,
     preview: Res<'w, Preview>,
+    submitted: Res<'w, Submitted>,
 }
 
 impl<'w> ShownValues<'w> {
@@ -61,6 +66,10 @@ impl<'w> ShownValues<'w> {
             }
             (_, View::Learned) => Some(Shown::Learned(q)),
             (_, View::Values) => Some(Shown::Values(q)),
+            (_, View::Submitted) => {
+                let file = Res::clone(&self.submitted).into_inner().as_ref()?;
+                Some(Shown::Submitted(&file.graded.as_ref()?.submission))
+            }
             (_, View::Visits) => Some(Shown::Visits(q)),
             (_, View::Table(index)) => {
                 Some(Shown::OneOfTwo(Res::clone(&self.learner).into_inner().internals().tables?.get(index)?))
@@ -89,5 +98,6 @@ impl<'w> ShownValues<'w> {
             || self.planning.is_changed()
             || self.editor.is_changed()
             || self.preview.is_changed()
+            || self.submitted.is_changed()
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::frame::Frame;
 use super::selection::Select;
 use super::simulation::state::{Hyperparameters, Learner, Statistics, WorldChanged};
+use super::submission::{Submit, Submitted};
 use crate::experiment::Measure;
 use crate::learn::{AnyLearner, Learner as _, Settings};
 use crate::level::Brush;
@@ -13,6 +14,7 @@ use crate::level::Brush;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Viewing>()
         .add_observer(look)
+        .add_observer(|_: On<Submit>, mut viewing: ResMut<Viewing>| viewing.view = View::Submitted)
         .add_observer(follow_agent_in_new_world)
         .add_systems(Update, drop_unavailable.in_set(Frame::Solve));
 }
@@ -67,14 +69,17 @@ pub enum View {
     SoftError,
     /// One of Double Q-learning's two tables.
     Table(usize),
+    /// The policy or Q-table that was opened.
+    Submitted,
 }
 
 impl View {
     /// Those that make sense for a run.
-    pub fn available(settings: &Settings, learner: &AnyLearner) -> Vec<Self> {
+    pub fn available(settings: &Settings, learner: &AnyLearner, has_file: bool) -> Vec<Self> {
         let mut views = vec![Self::Learned, Self::Values, Self::Exact, Self::Error, Self::Visits];
         views.extend(settings.soft_epsilon().into_iter().flat_map(|_| [Self::SoftExact, Self::SoftError]));
         views.extend(learner.internals().tables.into_iter().flat_map(|_| [Self::Table(0), Self::Table(1)]));
+        views.extend(has_file.then_some(Self::Submitted));
         views
     }
 
@@ -87,6 +92,7 @@ impl View {
             Self::Visits => "Visits",
             Self::SoftExact => "Exact ε-soft Q",
             Self::SoftError => "Error against ε-soft",
+            Self::Submitted => "Opened file",
             Self::Table(0) => "First table",
             Self::Table(_) => "Second table",
         }
@@ -106,12 +112,13 @@ fn look(
     hyperparameters: Res<Hyperparameters>,
     learner: Res<Learner>,
     statistics: Res<Statistics>,
+    submitted: Res<Submitted>,
     mut commands: Commands,
 ) {
     match *command {
         ViewCommand::Show(view) => viewing.view = view,
         ViewCommand::NextView => {
-            let views = View::available(&hyperparameters, &learner);
+            let views = View::available(&hyperparameters, &learner, submitted.is_some());
             viewing.view = views.into_iter().skip_while(|&view| view != viewing.view).nth(1).unwrap_or_default();
         }
         ViewCommand::Facts(facts) => viewing.facts = facts,
@@ -134,9 +141,16 @@ fn follow_agent_in_new_world(change: On<WorldChanged>, mut viewing: ResMut<Viewi
     }
 }
 
-/// A view may go with the algorithm.
-fn drop_unavailable(mut viewing: ResMut<Viewing>, hyperparameters: Res<Hyperparameters>, learner: Res<Learner>) {
-    if viewing.view != View::Learned && !View::available(&hyperparameters, &learner).contains(&viewing.view) {
+/// A view may go with the algorithm, or with a file.
+fn drop_unavailable(
+    mut viewing: ResMut<Viewing>,
+    hyperparameters: Res<Hyperparameters>,
+    learner: Res<Learner>,
+    submitted: Res<Submitted>,
+) {
+    if viewing.view != View::Learned
+        && !View::available(&hyperparameters, &learner, submitted.is_some()).contains(&viewing.view)
+    {
         viewing.view = View::Learned;
     }
 }

@@ -56,7 +56,12 @@ pub static BINDINGS: &[Binding] = &[
     bind(Command::Switch(Tab::Plan), &["2"], "Plan", "Watch value or policy iteration"),
     bind(Command::Switch(Tab::Compare), &["3"], "Compare", "Compare algorithms over many runs"),
     bind(Command::Switch(Tab::Edit), &["4"], "Edit", "Paint the level"),
-    bind(Command::File(FileCommand::Ask(Question::WhatToOpen)), &["Ctrl+O"], "Open…", "Open a level or a saved run"),
+    bind(
+        Command::File(FileCommand::Ask(Question::WhatToOpen)),
+        &["Ctrl+O"],
+        "Open…",
+        "Open a level, a run, or a table to grade",
+    ),
     bind(Command::File(FileCommand::SaveLevel), &["Ctrl+S"], "Save level", "Save the level"),
     bind(Command::Edit(EditCommand::Undo), &["Ctrl+Z"], "Undo", "Undo an edit"),
     bind(Command::Edit(EditCommand::Redo), &["Ctrl+Y", "Ctrl+Shift+Z"], "Redo", "Redo an edit"),

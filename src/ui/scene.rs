@@ -27,6 +27,7 @@ use crate::game::simulation::state::{
 use crate::game::simulation::timeline::Timeline;
 use crate::game::speed::Speed;
 use crate::game::stops::Stops;
+use crate::game::submission::{Submitted, SubmittedFile};
 use crate::game::tabs::{Panel, Tab};
 use crate::game::travel::PendingSeek;
 use crate::game::view::Viewing;
@@ -77,6 +78,7 @@ pub struct SceneParam<'w, 's> {
     dialog: Res<'w, Dialog>,
     notice: Res<'w, LatestNotice>,
     recovery: Res<'w, Recovery>,
+    submitted: Res<'w, Submitted>,
 }
 
 /// The same as plain references, which a panel can copy into its closures.
@@ -122,6 +124,7 @@ pub struct Scene<'w> {
     pub dialog: &'w Dialog,
     pub notice: Option<&'w Notice>,
     pub recovery: &'w Recovery,
+    pub submitted: Option<&'w SubmittedFile>,
 }
 
 impl<'w> SceneParam<'w, '_> {
@@ -166,6 +169,7 @@ impl<'w> SceneParam<'w, '_> {
             dialog: self.dialog.into_inner(),
             notice: self.notice.into_inner().as_ref(),
             recovery: self.recovery.into_inner(),
+            submitted: self.submitted.into_inner().as_ref(),
         }
     }
 }

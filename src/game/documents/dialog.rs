@@ -1,6 +1,6 @@
 //! The question that is open, and what waits for its answer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
@@ -11,7 +11,10 @@ use crate::game::editor::Editor;
 use crate::game::frame::Frame;
 use crate::game::level::LevelFile;
 use crate::game::notice::Notice;
+use crate::game::submission::Submit;
+use crate::grading::Submission;
 use crate::platform::{Pending, Workers, files};
+use crate::run::saved;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dialog>()
@@ -39,6 +42,13 @@ fn carry_out(
     workers: Res<Workers>,
     mut commands: Commands,
 ) {
+    // A file to grade takes nothing's place, so no edits are at stake.
+    if let FileCommand::Leave(Departure::Open(path)) = &*command
+        && let Some(submit) = as_submission(path)
+    {
+        *dialog = default();
+        return commands.trigger(submit);
+    }
     match command.clone() {
         FileCommand::Leave(departure) if editor.differs_from(&file.stored) => {
             *dialog = Dialog { question: Some(Question::SaveFirst), postponed: Some(departure), ..default() };
@@ -69,6 +79,14 @@ fn carry_out(
         }
         FileCommand::DiscardRecovered | FileCommand::CopyLink => {}
     }
+}
+
+fn as_submission(path: &Path) -> Option<Submit> {
+    if path.extension().is_some_and(|extension| extension == "ron" || extension == saved::EXTENSION) {
+        return None;
+    }
+    let bytes = files::read_submission(path).filter(|bytes| Submission::is_meant(bytes))?;
+    Some(Submit { name: path.file_name()?.to_string_lossy().into(), bytes: bytes.into() })
 }
 
 fn ask(question: On<Question>, mut dialog: ResMut<Dialog>) {

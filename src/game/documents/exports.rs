@@ -18,6 +18,8 @@ use crate::game::simulation::state::{Environment, Hyperparameters, RunState, Sta
 use crate::game::simulation::timeline::Timeline;
 use crate::game::tabs::Tab;
 use crate::game::view::View;
+use crate::grading::Submission;
+use crate::mdp::PerAction;
 use crate::platform::files::{self, Purpose};
 use crate::run::saved;
 use crate::world::World;
@@ -97,6 +99,13 @@ impl Sources<'_, '_> {
             }
             Shown::Error(q, exact) => tables::action_values(world, |state| Shown::errors(q, exact, state), out),
             Shown::Plan(planner) => tables::action_values(world, |state| planner.backup(state).action_values, out),
+            Shown::Submitted(Submission { q: Some(q), .. }) => {
+                tables::action_values(world, |state| q.values(state), out)
+            }
+            Shown::Submitted(Submission { policy, .. }) => {
+                let chances = |state| PerAction::from_fn(world.actions(), |action| policy.chance(state, action));
+                tables::action_values(world, chances, out)
+            }
         }
     }
 }

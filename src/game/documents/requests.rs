@@ -30,7 +30,7 @@ pub enum FileCommand {
 pub enum Departure {
     /// A blank level, under Edit.
     New,
-    /// A level or a saved run.
+    /// A level or a saved run. A policy or a Q-table is graded instead, and the level stays.
     Open(PathBuf),
     BuiltIn(String),
     /// A link, or just its fragment.

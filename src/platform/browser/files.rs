@@ -66,3 +66,8 @@ pub fn pick(workers: &Workers, _: Option<&str>) -> Pending<Option<PathBuf>> {
     host::pick_file();
     workers.polling(Vec::new(), |_| Some(Ok(None)))
 }
+
+/// The bytes of a file that the page was handed, which may be a policy or a Q-table.
+pub fn read_submission(path: &Path) -> Option<Vec<u8>> {
+    host::read_file(&path.to_string_lossy()).ok()?
+}

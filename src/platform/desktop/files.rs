@@ -65,3 +65,8 @@ pub fn pick(workers: &Workers, suggestion: Option<&str>) -> Pending<Option<PathB
         (rfd::FileDialog::new().set_file_name(suggestion.unwrap_or_default()), suggestion.is_some());
     workers.spawn(move |_| Ok(if is_saving { dialog.save_file() } else { dialog.pick_file() }))
 }
+
+/// The bytes of a file that may be a policy or a Q-table. A pipe is not one, since it could be read only once.
+pub fn read_submission(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| crate::grading::read_bytes(path).ok())?
+}

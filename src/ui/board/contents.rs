@@ -7,6 +7,7 @@ use bevy_egui::egui::Color32;
 use super::slots::Slots;
 use crate::game::shown::Shown;
 use crate::game::tabs::Tab;
+use crate::grading::Submission;
 use crate::layout::Grid;
 use crate::learn::{AnyLearner, Learner, QTable};
 use crate::level::{Effect, Rules, WALL};
@@ -27,6 +28,8 @@ pub(super) enum Numbers {
     /// The agent never takes a step from here.
     None,
     Untried,
+    /// A policy came with no values.
+    OnlyArrows,
     One(f64),
     /// For the wedges of a cell.
     Each(PerAction),
@@ -130,6 +133,8 @@ impl<'a> Contents<'a> {
             Shown::Exact(solution) => Numbers::Each(solution.values.q(state)),
             Shown::Draft(solution) => Numbers::One(solution.values.v(state)),
             Shown::Error(q, solution) => Numbers::Each(Shown::errors(q, solution, state)),
+            Shown::Submitted(Submission { q: Some(q), .. }) => Numbers::Each(q.values(state).into()),
+            Shown::Submitted(_) => Numbers::OnlyArrows,
             Shown::Plan(planner) => Numbers::One(planner.value(state)),
         }
     }
@@ -151,6 +156,7 @@ impl<'a> Contents<'a> {
                     (self.policy.actions(state), false)
                 }
                 Some(Shown::Exact(solution) | Shown::Draft(solution)) => (solution.best(state), true),
+                Some(Shown::Submitted(submission)) => (submission.policy.actions(state), true),
                 Some(Shown::Plan(planner)) => (planner.policy(state), planner.status().is_done),
             };
         let best = if best.len() == self.grid.rules().actions.len() && best.len() > 1 && !is_known {
@@ -189,7 +195,7 @@ impl<'a> Contents<'a> {
     pub fn fill(&self, place: usize, numbers: Numbers) -> Color32 {
         match numbers {
             Numbers::None if self.rules.map[place] == WALL => theme::WALL,
-            Numbers::None => theme::CELL,
+            Numbers::None | Numbers::OnlyArrows => theme::CELL,
             Numbers::Untried => theme::UNTRIED,
             Numbers::One(value) => self.tint(value),
             Numbers::Each(values) => self.tint(self.gist(&values)),

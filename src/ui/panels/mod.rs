@@ -23,6 +23,7 @@ pub(super) mod results;
 mod settings;
 mod statistics;
 mod stops;
+mod submission;
 pub(super) mod tabs;
 mod terms;
 pub(super) mod timeline;

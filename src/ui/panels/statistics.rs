@@ -6,6 +6,7 @@ use super::terms;
 use crate::game::assessment::Standing;
 use crate::learn::Field;
 use crate::run::Progress;
+use crate::solve::Success;
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
@@ -74,6 +75,9 @@ fn greedy_policy(ui: &mut Ui, scene: &Scene) {
     let line = RichText::new(format!("Greedy policy {verdict}; best possible {}", number(best)));
     ui.add(Label::new(line.color(hue.map_or(ui.visuals().text_color(), |hue| hue.on(ui)))).truncate())
         .on_hover_text(terms::GREEDY);
+    if let Some(success) = scene.standing.known().and_then(|it| it.success).filter(Success::takes_luck) {
+        ui.add(Label::new(format!("Its success: {}", success.describe())).truncate()).on_hover_text(terms::SUCCESS);
+    }
     if let Some(soft) = &answer.soft {
         ui.label(format!("Best ε-soft policy, exploring included: {}", number(soft.values.start())))
             .on_hover_text(terms::SOFT);

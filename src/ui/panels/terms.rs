@@ -7,3 +7,4 @@ pub const GREEDY: &str =
     "The exact expected discounted return, from the start, of always taking the action that the agent now rates best.";
 pub const SOFT: &str =
     "The best that an agent can do if it must keep exploring with this ε, which is what on-policy learning aims at.";
+pub const SUCCESS: &str = "The exact chance of ending on a goal before the episode is cut, with no exploring. Here even the best policy needs luck.";

@@ -75,7 +75,7 @@ fn playback(ui: &mut Ui, cx: &mut Cx) {
 fn view_menu(ui: &mut Ui, cx: &mut Cx) {
     let menu =
         ComboBox::from_id_salt("view").width(156.0).selected_text(cx.scene.viewing.view.name()).show_ui(ui, |ui| {
-            for view in View::available(cx.scene.settings, cx.scene.learner) {
+            for view in View::available(cx.scene.settings, cx.scene.learner, cx.scene.submitted.is_some()) {
                 let entry = ui.selectable_label(view == cx.scene.viewing.view, view.name());
                 cx.on_click(entry, Command::View(ViewCommand::Show(view))).on_hover_text(match view {
                     View::Learned => "What the agent believes each action is worth.",
@@ -83,6 +83,7 @@ fn view_menu(ui: &mut Ui, cx: &mut Cx) {
                     View::Exact | View::Error => terms::Q_STAR,
                     View::Visits => "How often each action was taken.",
                     View::SoftExact | View::SoftError => terms::SOFT,
+                    View::Submitted => "The policy or Q-table that you opened, with its wrong cells marked.",
                     View::Table(_) => "One of the two tables whose mean the agent acts on.",
                 });
             }

@@ -12,6 +12,7 @@ mod monkey;
 mod panels;
 mod reloads;
 mod simulation;
+mod submissions;
 #[cfg(target_os = "linux")]
 mod window;
 mod worlds;
