@@ -76,7 +76,7 @@ fn greedy_policy(ui: &mut Ui, scene: &Scene) {
     ui.add(Label::new(line.color(hue.map_or(ui.visuals().text_color(), |hue| hue.on(ui)))).truncate())
         .on_hover_text(terms::GREEDY);
     if let Some(success) = scene.standing.known().and_then(|it| it.success).filter(Success::takes_luck) {
-        ui.add(Label::new(format!("Its success: {}", success.describe())).truncate()).on_hover_text(terms::SUCCESS);
+        ui.add(Label::new(format!("Success {}", success.describe())).truncate()).on_hover_text(terms::SUCCESS);
     }
     if let Some(soft) = &answer.soft {
         ui.label(format!("Best ε-soft policy, exploring included: {}", number(soft.values.start())))
