@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::{Experiment, Measure, Point, Summary, results_table};
+use crate::experiment::{Experiment, Summary};
 use crate::findings::{self, Examined, Finding};
 use crate::grading::{AnswerKey, Score, Submission};
 use crate::learn::Settings;
@@ -252,35 +252,6 @@ impl Job for ReplayState {
     }
 }
 
-/// What came of an experiment, ready to show.
-#[derive(Serialize, Deserialize)]
-pub struct Results {
-    pub summaries: Vec<Summary>,
-    returns: Measured,
-    lengths: Measured,
-}
-
-/// The curves and the table of one measure.
-#[derive(Serialize, Deserialize)]
-pub struct Measured {
-    pub curves: Vec<Vec<Point>>,
-    pub table: Vec<Vec<String>>,
-}
-
-impl Results {
-    fn new(summaries: Vec<Summary>) -> Self {
-        let [returns, lengths] = [Measure::Return, Measure::Length].map(|measure| Measured {
-            curves: summaries.iter().map(|summary| summary.curve(measure, 500)).collect(),
-            table: results_table(&summaries, measure),
-        });
-        Self { summaries, returns, lengths }
-    }
-
-    pub fn of(&self, measure: Measure) -> &Measured {
-        if measure == Measure::Return { &self.returns } else { &self.lengths }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct RunExperiment {
     pub experiment: Experiment,
@@ -289,26 +260,25 @@ pub struct RunExperiment {
 }
 
 impl Job for RunExperiment {
-    type Answer = Results;
+    type Answer = Vec<Summary>;
     const DOING: &'static str = "The comparison";
 
-    fn run(self, control: &Control) -> Result<Results, Exhausted> {
+    fn run(self, control: &Control) -> Result<Vec<Summary>, Exhausted> {
         let grading = control.limit(Budget::standard(self.states).divided_by(10));
         let go_on = |episodes| {
             let done = control.done.fetch_add(episodes, Ordering::Relaxed) + episodes;
             control.report.inspect(|report| report(done));
             !control.called_off.load(Ordering::Relaxed)
         };
-        self.experiment.run(&grading, &go_on).map(Results::new).ok_or(Exhausted)
+        self.experiment.run(&grading, &go_on).ok_or(Exhausted)
     }
 
     fn split(self, workers: usize) -> Vec<Self> {
         self.experiment.split(workers).into_iter().map(|experiment| Self { experiment, ..self }).collect()
     }
 
-    fn join(first: Results, second: Results) -> Results {
-        let mut summaries = first.summaries;
-        summaries.iter_mut().zip(second.summaries).for_each(|(ours, theirs)| ours.merge(theirs));
-        Results::new(summaries)
+    fn join(mut first: Vec<Summary>, second: Vec<Summary>) -> Vec<Summary> {
+        first.iter_mut().zip(second).for_each(|(ours, theirs)| ours.merge(theirs));
+        first
     }
 }

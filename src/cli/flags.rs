@@ -99,6 +99,10 @@ impl ExactFlags {
         }
     }
 
+    pub fn is_refused(self) -> bool {
+        self.no_exact
+    }
+
     /// Says why some figures are missing, unless the user asked to leave them out.
     pub fn note_left_out(self, what: &str) {
         if self.no_exact {

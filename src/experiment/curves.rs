@@ -1,71 +1,66 @@
-//! Mean curves, ready to draw.
+//! Mean curves, thinned and smoothed for drawing.
 
-use serde::{Deserialize, Serialize};
-
-use super::{EpisodeSummary, Summary};
-
-impl Summary {
-    /// The curve of a measure in at most `most` points, each the mean of some episodes in a row.
-    pub fn curve(&self, measure: Measure, most: usize) -> Vec<Point> {
-        let group = self.episodes.len().div_ceil(most).max(1);
-        let point = |(index, episodes): (usize, &[EpisodeSummary])| {
-            let mean =
-                |of: &dyn Fn(&EpisodeSummary) -> f64| episodes.iter().map(of).sum::<f64>() / episodes.len() as f64;
-            let (mean, ci95) = match measure {
-                Measure::Return => {
-                    (mean(&|it| it.total_reward.mean()), mean(&|it| it.total_reward.ci95().unwrap_or(0.0)))
-                }
-                Measure::Length => (mean(&|it| it.steps as f64) / self.runs as f64, 0.0),
-            };
-            Point { first: (index * group + 1) as u64, last: (index * group + episodes.len()) as u64, mean, ci95 }
-        };
-        self.episodes.chunks(group).enumerate().map(point).collect()
-    }
-}
-
-/// What a curve shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
-pub enum Measure {
-    /// The plain sum of an episode's rewards.
-    #[default]
-    Return,
-    /// An episode's steps.
-    Length,
-}
+/// A curve is drawn with at most so many points.
+const MOST_POINTS: usize = 500;
 
 /// A point of a mean curve.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
-    /// The first episode that it covers, from 1.
-    pub first: u64,
-    /// The last.
-    pub last: u64,
-    /// The mean over the runs.
+    /// Its place along the axis.
+    pub x: f64,
+    /// The mean over the runs. It may have no bound.
     pub mean: f64,
     /// Half the width of the band.
     pub ci95: f64,
 }
 
 impl Point {
-    /// The middle of its episodes.
-    pub fn episode(&self) -> f64 {
-        (self.first + self.last) as f64 / 2.0
+    pub(super) fn new(x: f64, (mean, ci95): (f64, Option<f64>)) -> Self {
+        Self { x, mean, ci95: ci95.filter(|it| it.is_finite()).unwrap_or(0.0) }
     }
 }
 
-/// A range of values that shows the curves. The first episodes are often so far out that they would flatten the
-/// rest, so they may fall outside it.
-pub fn readable_range(curves: &[Vec<Point>]) -> (f64, f64) {
-    let range = |skipped_share: f64| {
-        let points = curves.iter().flat_map(|curve| &curve[(curve.len() as f64 * skipped_share) as usize..]);
-        points.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it.mean - it.ci95), high.max(it.mean + it.ci95)))
+/// How many values in a row one point of a long curve stands for.
+pub(super) fn group(length: usize) -> usize {
+    length.div_ceil(MOST_POINTS).max(1)
+}
+
+/// The points to draw, each the mean of up to `window` values around it. The window opens slowly, so that the first
+/// values, which are often far from the rest, stay where they are.
+pub(super) fn smoothed(series: impl Iterator<Item = (f64, Option<f64>)>, window: usize) -> Vec<Point> {
+    let values: Vec<Point> = series.zip(1u32..).map(|(value, x)| Point::new(x.into(), value)).collect();
+    let group = group(values.len());
+    let point = |start: usize| {
+        let (end, extra) = (values.len().min(start + group), window.saturating_sub(group).min(start / 4 * 2));
+        let around = &values[start - extra / 2..values.len().min(end + extra.div_ceil(2))];
+        let mean = |of: fn(&Point) -> f64| around.iter().map(of).sum::<f64>() / around.len() as f64;
+        Point { x: (start + 1 + end) as f64 / 2.0, mean: mean(|it| it.mean), ci95: mean(|it| it.ci95) }
     };
-    let ((low, high), (late_low, late_high)) = (range(0.0), range(0.04));
-    if low > high {
-        return (0.0, 1.0);
+    (0..values.len()).step_by(group).map(point).collect()
+}
+
+/// The finite values, in order.
+pub(super) fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.filter(|value| value.abs() < 1e300).collect();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+/// How far a point typically lies from the line between its neighbours.
+pub(super) fn jitter(curve: &[Point]) -> f64 {
+    let gaps = sorted(curve.windows(3).map(|three| (three[1].mean - (three[0].mean + three[2].mean) / 2.0).abs()));
+    gaps.get(gaps.len() / 2).copied().unwrap_or(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn smoothing_evens_out_a_zigzag_and_leaves_the_first_values() {
+        let series = (0..40).map(|index| (if index == 0 { -1000.0 } else { f64::from(index % 2) }, None));
+        let means: Vec<f64> = smoothed(series, 4).iter().map(|point| point.mean).collect();
+        assert_eq!(means[..4], [-1000.0, 1.0, 0.0, 1.0]);
+        assert_eq!(means[8..38], [0.5; 30]);
     }
-    let room = (late_high - late_low).max(0.5 * late_high.abs().min(late_low.abs())) * 0.5;
-    let (low, high) = (low.max(late_low - room), high.min(late_high + room));
-    let margin = if high > low { 0.04 * (high - low) } else { 1.0 + 0.1 * high.abs() };
-    (low - margin, high + margin)
 }

@@ -19,8 +19,22 @@ impl Mean {
         self.squared_deviations += deviation * (value - self.mean);
     }
 
+    /// Adds a value that may have no bound. The mean then has none either.
+    #[inline]
+    pub(super) fn add_any(&mut self, value: f64) {
+        if (self.mean + value).is_finite() {
+            self.add(value);
+        } else {
+            self.merge(&Self { count: 1.0, mean: value, squared_deviations: 0.0 });
+        }
+    }
+
     #[inline]
     pub(super) fn merge(&mut self, other: &Self) {
+        if !(self.mean + other.mean).is_finite() {
+            *self = Self { count: self.count + other.count, mean: self.mean + other.mean, squared_deviations: 0.0 };
+            return;
+        }
         let (count, gap) = (self.count + other.count, other.mean - self.mean);
         let share = other.count / count.max(1.0);
         self.squared_deviations += other.squared_deviations + gap * gap * self.count * share;
@@ -33,10 +47,10 @@ impl Mean {
         self.mean
     }
 
-    /// Half the width of the mean's 95% interval, by Student's t. One value has none.
+    /// Half the width of the mean's 95% interval, by Student's t. One value has none, nor has a mean without bound.
     pub fn ci95(&self) -> Option<f64> {
         let freedom = self.count - 1.0;
-        (freedom >= 1.0).then(|| t_975(freedom) * (self.squared_deviations / freedom / self.count).sqrt())
+        (freedom >= 1.0 && self.mean.is_finite()).then(|| t_975(freedom) * (self.squared_deviations / freedom / self.count).sqrt())
     }
 }
 

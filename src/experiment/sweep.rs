@@ -1,5 +1,8 @@
 //! Every combination of some lists of settings.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+
 use crate::learn::{Field, Settings, Value};
 use crate::words::count;
 
@@ -38,4 +41,31 @@ impl Sweep {
             .flat_map(|(field, values)| [format!("--{}", field.flag()), field.kind.write_list(values)])
             .collect()
     }
+}
+
+/// For each combination, the first that differs from it only in settings that do not matter, and so has the same runs.
+pub fn originals<'a>(combinations: impl IntoIterator<Item = &'a Settings>) -> Vec<usize> {
+    firsts(combinations.into_iter().map(|settings| written(settings, |field| field.matters(settings))))
+}
+
+/// The combinations of each line of a figure. Along a line only the setting `against` varies, and no two lines have
+/// the same runs.
+pub fn lines(combinations: &[Settings], against: Option<&Field>) -> Vec<Vec<usize>> {
+    let mut lines = vec![Vec::new(); combinations.len()];
+    let leaders = firsts(combinations.iter().map(|settings| written(settings, |field| Some(field) != against)));
+    leaders.into_iter().enumerate().for_each(|(index, leader)| lines[leader].push(index));
+    lines.retain(|line| !line.is_empty());
+    let originals = originals(combinations);
+    let same = firsts(lines.iter().map(|line| Vec::from_iter(line.iter().map(|&index| originals[index]))));
+    lines.into_iter().enumerate().filter(|&(index, _)| same[index] == index).map(|(_, line)| line).collect()
+}
+
+fn written(settings: &Settings, counts: impl Fn(&Field) -> bool) -> Vec<Option<String>> {
+    Field::ALL.iter().map(|field| counts(field).then(|| (field.get)(settings).to_string())).collect()
+}
+
+/// For each key, where it first occurs.
+fn firsts<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut seen = HashMap::new();
+    keys.enumerate().map(|(index, key)| *seen.entry(key).or_insert(index)).collect()
 }

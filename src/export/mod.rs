@@ -1,7 +1,9 @@
 //! Results in forms that other programs read: CSV, JSON and pictures.
 
 pub mod clip;
+pub mod comparison;
 pub mod json;
+pub mod marker;
 pub mod marks;
 mod pixels;
 pub mod plot;

@@ -8,8 +8,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::clip::clip;
-use crate::experiment::{Measure, Point, Summary, labels, readable_range};
-use crate::words::{count, counted, number, printable};
+use super::marker::{MARKERS, Marker};
+use crate::experiment::{Figure, Line};
+use crate::words::counted;
 
 /// Okabe and Ito's colours, which stay apart under colour blindness.
 pub const SERIES_COLOURS: [[u8; 3]; 8] = [
@@ -23,11 +24,16 @@ pub const SERIES_COLOURS: [[u8; 3]; 8] = [
     [140, 110, 20],
 ];
 
-const SIZE: (u32, u32) = (2000, 1250);
+const WIDTH: u32 = 2000;
 const FONT: &str = "sans-serif";
-/// Up to this many curves, each has a colour of its own and the legend fits inside the plot.
-const FEW_CURVES: usize = SERIES_COLOURS.len();
-const LEGEND_ROW: u32 = 48;
+/// The edges of the plot's frame. The legend begins a little below it.
+const LEFT: i32 = 220;
+const RIGHT: i32 = 1930;
+const TOP: i32 = 220;
+const BOTTOM: i32 = 1010;
+const LEGEND_TOP: i32 = 1160;
+const LEGEND_TEXT: i32 = 40;
+const LEGEND_ROW: i32 = 52;
 /// A longer legend would make a picture too large to open.
 const MOST_LEGEND_ROWS: usize = 300;
 
@@ -51,119 +57,171 @@ impl Format {
     }
 }
 
-/// Draws the mean curves of a comparison, with their bands.
-pub fn write(
-    title: &str,
-    summaries: &[Summary],
-    measure: Measure,
-    format: Format,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+/// Draws the figure of a comparison.
+pub fn write(figure: &Figure, format: Format, out: &mut dyn Write) -> io::Result<()> {
     // In a browser, plotters measures text with the page's fonts and cannot draw it as pixels.
     #[cfg(not(target_family = "wasm"))]
     plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans_condensed::regular())
         .map_err(|_| io::Error::other("the built-in font cannot be read"))?;
-    let legend = Legend::new(summaries);
-    let size = (SIZE.0, SIZE.1 + legend.height());
+    let legend = Legend::new(figure);
+    let size = (WIDTH, (LEGEND_TOP + legend.height()) as u32);
     match format {
         Format::Svg => {
             let mut svg = String::new();
-            draw(SVGBackend::with_string(&mut svg, size).into_drawing_area(), title, summaries, measure, &legend)
+            draw(SVGBackend::with_string(&mut svg, size).into_drawing_area(), figure, &legend)
                 .map_err(io::Error::other)?;
             out.write_all(svg.as_bytes())
         }
         Format::Png if cfg!(target_family = "wasm") => Err(io::Error::other("in a browser, a plot is saved as .svg")),
         Format::Png => {
             let mut rgb = vec![0; (size.0 * size.1 * 3) as usize];
-            draw(BitMapBackend::with_buffer(&mut rgb, size).into_drawing_area(), title, summaries, measure, &legend)
+            draw(BitMapBackend::with_buffer(&mut rgb, size).into_drawing_area(), figure, &legend)
                 .map_err(io::Error::other)?;
             super::png(&rgb, size, out)
         }
     }
 }
 
-fn draw<B: DrawingBackend>(
-    area: DrawingArea<B, Shift>,
-    title: &str,
-    summaries: &[Summary],
-    measure: Measure,
-    legend: &Legend,
-) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-    let curves: Vec<Vec<Point>> = summaries.iter().map(|summary| summary.curve(measure, 500)).collect();
-    let (low, high) = readable_range(&curves);
-    let episodes = summaries.iter().map(|summary| summary.settings.episodes).fold(2, u64::max);
-    let runs = counted(summaries.first().map_or(0, |summary| summary.runs), "run");
-    let (axis, caption, corner) = match measure {
-        Measure::Return => {
-            ("Return per episode", format!("mean of {runs}, with 95% intervals"), SeriesLabelPosition::LowerRight)
-        }
-        Measure::Length => ("Steps per episode", format!("mean of {runs}"), SeriesLabelPosition::UpperRight),
-    };
-    let title: String =
-        printable(title).chars().filter(|symbol| !['\u{fffe}', '\u{ffff}'].contains(symbol)).take(50).collect();
+type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
+fn draw<B: DrawingBackend>(area: DrawingArea<B, Shift>, figure: &Figure, legend: &Legend) -> Drawn<B> {
     area.fill(&WHITE)?;
-    let (above, below) = area.split_vertically(SIZE.1);
-    let mut chart = ChartBuilder::on(&above)
-        .caption(format!("{title}: {caption}"), (FONT, 56))
-        .margin(40)
-        .margin_right(80)
-        .x_label_area_size(120)
-        .y_label_area_size(180)
-        .build_cartesian_2d(0.0..episodes as f64, low..high)?;
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
-        .bold_line_style(BLACK.mix(0.1).stroke_width(2))
-        .axis_style(BLACK.stroke_width(2))
-        .x_labels(episodes.min(10) as usize)
-        .x_label_formatter(&|episode| count(*episode as u64))
-        .y_label_formatter(&|value| number(if value.abs() < 1e-9 * (high - low) { 0.0 } else { *value }))
-        .label_style((FONT, 40))
-        .axis_desc_style((FONT, 46))
-        .x_desc("Episode")
-        .y_desc(axis)
-        .draw()?;
+    let canvas = Canvas { area, figure };
+    canvas.headings()?;
+    canvas.axes()?;
+    canvas.lines()?;
+    canvas.legend(legend)?;
+    canvas.area.present()
+}
 
-    for (index, curve) in curves.iter().enumerate() {
-        let edge = |side: f64| curve.iter().map(move |it| (it.episode(), (it.mean + side * it.ci95).clamp(low, high)));
-        let band: Vec<_> = edge(1.0).chain(edge(-1.0).rev()).collect();
-        chart.draw_series([Polygon::new(band, style_of(index).color.mix(0.18))])?;
+struct Canvas<'a, B: DrawingBackend> {
+    area: DrawingArea<B, Shift>,
+    figure: &'a Figure,
+}
+
+impl<B: DrawingBackend> Canvas<'_, B> {
+    fn pixel(&self, [x, y]: [f64; 2]) -> (i32, i32) {
+        let along = |from: i32, to: i32, share: f64| from + (f64::from(to - from) * share).round() as i32;
+        (along(LEFT, RIGHT, self.figure.x.share(x)), along(BOTTOM, TOP, self.figure.y.share(y)))
     }
-    for (index, (curve, name)) in curves.iter().zip(&legend.names).enumerate() {
-        let (style, line) = (style_of(index), Vec::from_iter(curve.iter().map(|it| [it.episode(), it.mean])));
-        let stretches = clip(&line, [(0.0, episodes as f64), (low, high)]);
-        // Separate segments, because a thick path grows long spikes at sharp corners.
-        let segments = stretches.iter().flat_map(|stretch| stretch.windows(2));
-        chart
-            .draw_series(segments.map(|ends| PathElement::new([ends[0].into(), ends[1].into()], style)))?
-            .label(name)
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 50, y)], style));
+
+    fn text(&self, text: &str, at: (i32, i32), size: i32, side: HPos) -> Drawn<B> {
+        self.area.draw_text(text, &TextStyle::from((FONT, size)).pos(Pos::new(side, VPos::Center)), at)
     }
-    if legend.height() == 0 {
-        chart
-            .configure_series_labels()
-            .position(corner)
-            .legend_area_size(70)
-            .margin(20)
-            .label_font((FONT, 40))
-            .background_style(WHITE.mix(0.9))
-            .border_style(BLACK.mix(0.3))
-            .draw()?;
-        return area.present();
+
+    fn segment(&self, from: (i32, i32), to: (i32, i32), style: ShapeStyle) -> Drawn<B> {
+        self.area.draw(&PathElement::new([from, to], style))
     }
-    // Colours repeat, so each curve carries its number in the legend.
-    let centred = TextStyle::from((FONT, 30)).pos(Pos::new(HPos::Center, VPos::Center));
-    for (index, curve) in curves.iter().enumerate().take(legend.shown()) {
-        let Some(point) = curve.get(curve.len() * (35 - index % 32) / 36) else { continue };
-        let badge = EmptyElement::at((point.episode(), point.mean.clamp(low, high)))
-            + Circle::new((0, 0), 22, WHITE.filled())
-            + Circle::new((0, 0), 22, style_of(index))
-            + Text::new((index + 1).to_string(), (0, 0), centred.clone());
-        chart.draw_series([badge])?;
+
+    fn headings(&self) -> Drawn<B> {
+        let Figure { title, caption: [method, settings], .. } = self.figure;
+        for (text, y, size) in [(title, 60, 64), (method, 128, 36), (settings, 174, 36)] {
+            self.text(text, ((LEFT + RIGHT) / 2, y), fitted(text, size, RIGHT - LEFT), HPos::Center)?;
+        }
+        Ok(())
     }
-    legend.draw(&below)?;
-    area.present()
+
+    fn axes(&self) -> Drawn<B> {
+        let (Figure { x, y, changes, .. }, grid) = (self.figure, RGBColor(228, 228, 228).stroke_width(2));
+        for (place, text) in &x.ticks {
+            let (at, _) = self.pixel([*place, y.range.0]);
+            self.segment((at, TOP), (at, BOTTOM + 10), grid)?;
+            self.text(text, (at, BOTTOM + 40), fitted(text, 40, (RIGHT - LEFT) / x.ticks.len() as i32), HPos::Center)?;
+        }
+        for (place, text) in &y.ticks {
+            let (_, at) = self.pixel([x.range.0, *place]);
+            self.segment((LEFT - 10, at), (RIGHT, at), grid)?;
+            self.text(text, (LEFT - 20, at), fitted(text, 40, LEFT - 90), HPos::Right)?;
+        }
+        for (index, &step) in changes.iter().enumerate() {
+            let (at, _) = self.pixel([step, y.range.0]);
+            (TOP..BOTTOM - 12)
+                .step_by(24)
+                .try_for_each(|y| self.segment((at, y), (at, y + 12), BLACK.stroke_width(2)))?;
+            if index == 0 {
+                self.text("the map changes", (at + 14, TOP + 26), 34, HPos::Left)?;
+            }
+        }
+        self.segment((LEFT, TOP), (LEFT, BOTTOM), BLACK.stroke_width(2))?;
+        self.segment((LEFT, BOTTOM), (RIGHT, BOTTOM), BLACK.stroke_width(2))?;
+        self.text(&x.label, ((LEFT + RIGHT) / 2, BOTTOM + 100), 46, HPos::Center)?;
+        let upright = (FONT, fitted(&y.label, 46, BOTTOM - TOP + 200)).into_font().transform(FontTransform::Rotate270);
+        let upright = TextStyle::from(upright).pos(Pos::new(HPos::Center, VPos::Center));
+        self.area.draw_text(&y.label, &upright, (50, (TOP + BOTTOM) / 2))
+    }
+
+    fn lines(&self) -> Drawn<B> {
+        let Figure { x, y, lines, .. } = self.figure;
+        for (index, line) in lines.iter().enumerate() {
+            for stretch in line.points.split(|point| !point.mean.is_finite()).filter(|stretch| stretch.len() > 1) {
+                let edge = |side: f64| {
+                    let height = move |mean: f64, ci95: f64| (mean + side * ci95).clamp(y.range.0, y.range.1);
+                    stretch.iter().map(move |it| self.pixel([it.x, height(it.mean, it.ci95)]))
+                };
+                let band: Vec<_> = edge(1.0).chain(edge(-1.0).rev()).collect();
+                self.area.draw(&Polygon::new(band, style_of(index).color.mix(0.15)))?;
+            }
+        }
+        for (index, line) in lines.iter().enumerate() {
+            let points = Vec::from_iter(line.points.iter().map(|it| [it.x, it.mean]));
+            // Separate segments, because a thick path grows long spikes at sharp corners.
+            for ends in clip(&points, [x.range, y.range]).iter().flat_map(|stretch| stretch.windows(2)) {
+                self.segment(self.pixel(ends[0]), self.pixel(ends[1]), style_of(index))?;
+            }
+        }
+        for index in 0..lines.len() {
+            let marked = Vec::from_iter(self.figure.marked(index).map(|it| self.pixel([it.x, it.mean])));
+            if lines.len() <= MARKERS {
+                marked.into_iter().try_for_each(|at| self.marker(index, at))?;
+            } else if let Some(&at) = marked.iter().rev().nth(index % 3).or(marked.last()) {
+                // There are more lines than shapes, so each carries its number in the legend.
+                self.area.draw(&Circle::new(at, 22, WHITE.filled()))?;
+                self.area.draw(&Circle::new(at, 22, style_of(index)))?;
+                self.text(&(index + 1).to_string(), at, 30, HPos::Center)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn marker(&self, line: usize, (x, y): (i32, i32)) -> Drawn<B> {
+        let shape = |radius: f32, colour: RGBAColor| {
+            let corners = Marker::of(line, radius).corners.into_iter();
+            let corners = corners.map(|[right, down]| (x + right.round() as i32, y + down.round() as i32));
+            self.area.draw(&Polygon::new(Vec::from_iter(corners), colour))
+        };
+        shape(16.0, style_of(line).color)?;
+        if Marker::of(line, 0.0).is_filled { Ok(()) } else { shape(9.5, WHITE.into()) }
+    }
+
+    fn legend(&self, legend: &Legend) -> Drawn<B> {
+        let left = (WIDTH as i32 - legend.columns as i32 * legend.column_width) / 2;
+        let place = |column: usize, row: usize| {
+            (left + column as i32 * legend.column_width, LEGEND_TOP + LEGEND_ROW / 2 + row as i32 * LEGEND_ROW)
+        };
+        for (index, name) in legend.names.iter().enumerate().take(legend.shown()) {
+            let (x, y) = place(index / legend.rows(), index % legend.rows());
+            self.segment((x, y), (x + 70, y), style_of(index))?;
+            if legend.names.len() <= MARKERS {
+                self.marker(index, (x + 35, y))?;
+            }
+            self.text(name, (x + 84, y), fitted(name, LEGEND_TEXT, legend.column_width - 100), HPos::Left)?;
+        }
+        if legend.shown() < legend.names.len() {
+            let rest = counted((legend.names.len() - legend.shown()) as u64, "more curve");
+            self.text(&format!("There is no room to name {rest}."), place(0, legend.rows()), LEGEND_TEXT, HPos::Left)?;
+        }
+        Ok(())
+    }
+}
+
+/// About how wide a text is. A viewer of SVG picks the font, so it cannot be measured.
+fn width_of(text: &str, size: i32) -> i32 {
+    text.chars().count() as i32 * size * 9 / 20
+}
+
+/// The size, or a smaller one at which the text fits a width.
+fn fitted(text: &str, size: i32, width: i32) -> i32 {
+    size.min(size * width / width_of(text, size).max(1)).max(8)
 }
 
 fn style_of(curve: usize) -> ShapeStyle {
@@ -171,17 +229,23 @@ fn style_of(curve: usize) -> ShapeStyle {
     RGBColor(red, green, blue).stroke_width(4)
 }
 
-/// The names of the curves. Many stand below the plot in columns, and the picture grows to hold them.
+/// The names of the curves. They stand below the plot in columns, and the picture grows to hold them.
 struct Legend {
     names: Vec<String>,
     columns: usize,
+    column_width: i32,
 }
 
 impl Legend {
-    fn new(summaries: &[Summary]) -> Self {
-        let names = labels(summaries);
-        let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        Self { columns: (110 / (longest + 12)).max(1), names }
+    fn new(figure: &Figure) -> Self {
+        let name = |(line, number): (&Line, usize)| match figure.lines.len() <= MARKERS {
+            true => line.name.clone(),
+            false => format!("{number}: {}", line.name),
+        };
+        let (names, room): (Vec<String>, _) = (figure.lines.iter().zip(1..).map(name).collect(), WIDTH as i32 - 100);
+        let column_width = room.min(130 + names.iter().map(|name| width_of(name, LEGEND_TEXT)).max().unwrap_or(0));
+        let rows = names.len().div_ceil((room / column_width) as usize).max(1);
+        Self { columns: names.len().div_ceil(rows).max(1), column_width, names }
     }
 
     fn shown(&self) -> usize {
@@ -192,24 +256,7 @@ impl Legend {
         self.shown().div_ceil(self.columns)
     }
 
-    /// The room that it needs below the plot.
-    fn height(&self) -> u32 {
-        if self.names.len() <= FEW_CURVES { 0 } else { (self.rows() as u32 + 1) * LEGEND_ROW }
-    }
-
-    fn draw<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        let place = |column: usize, row: usize| {
-            ((80 + column * (SIZE.0 as usize - 120) / self.columns) as i32, row as i32 * LEGEND_ROW as i32)
-        };
-        for (index, name) in self.names.iter().enumerate().take(self.shown()) {
-            let (x, y) = place(index / self.rows(), index % self.rows());
-            area.draw(&PathElement::new([(x, y + 18), (x + 50, y + 18)], style_of(index)))?;
-            area.draw(&Text::new(format!("{}: {name}", index + 1), (x + 64, y), (FONT, 36)))?;
-        }
-        if self.shown() < self.names.len() {
-            let rest = counted((self.names.len() - self.shown()) as u64, "more curve");
-            area.draw(&Text::new(format!("There is no room to name {rest}."), place(0, self.rows()), (FONT, 36)))?;
-        }
-        Ok(())
+    fn height(&self) -> i32 {
+        (self.rows() as i32 + i32::from(self.shown() < self.names.len())) * LEGEND_ROW + 38
     }
 }

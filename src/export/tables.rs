@@ -4,11 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::experiment::Summary;
 use crate::grid::Cell;
 use crate::layout::FactsEntry;
 use crate::layout::Grid;
-use crate::learn::{Field, Log, QTable};
+use crate::learn::{Log, QTable};
 use crate::mdp::State;
 use crate::run::{Curve, Ending, Episode, Observer, Taken};
 use crate::solve::Grade;
@@ -16,7 +15,7 @@ use crate::world::World;
 
 type Table<'a> = csv::Writer<&'a mut dyn Write>;
 
-fn table<'a>(out: &'a mut dyn Write, header: &str) -> io::Result<Table<'a>> {
+pub(super) fn table<'a>(out: &'a mut dyn Write, header: &str) -> io::Result<Table<'a>> {
     let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     table.write_record(header.split(','))?;
     Ok(table)
@@ -174,21 +173,6 @@ pub fn grades(grades: impl Iterator<Item = (u64, Grade)>, out: &mut dyn Write) -
     let mut table = table(out, "episode,greedy_value,may_never_end")?;
     for (episode, grade) in grades {
         table.serialize((episode, grade.value, grade.may_never_end))?;
-    }
-    table.flush()
-}
-
-/// A comparison: a row for each combination and episode.
-pub fn comparison(summaries: &[Summary], states: usize, out: &mut dyn Write) -> io::Result<()> {
-    let names: Vec<&str> = Field::ALL.iter().map(|field| field.name).collect();
-    let mut table = table(out, &format!("{},runs,episode,mean_return,ci95,mean_length", names.join(",")))?;
-    for summary in summaries {
-        let settings = summary.settings.resolved(states);
-        let settings: Vec<String> = Field::ALL.iter().map(|field| (field.get)(&settings).to_string()).collect();
-        for ((episode, number), length) in summary.episodes.iter().zip(1u64..).zip(summary.mean_lengths()) {
-            let returns = episode.total_reward;
-            table.serialize((&settings, summary.runs, number, returns.mean(), returns.ci95(), length))?;
-        }
     }
     table.flush()
 }

@@ -35,9 +35,12 @@ fn take_turns<'a, L: Learner>(
         #[inline(always)]
         || {
             for _ in written_a.progress.steps()..schedule.until.steps {
-                if a.step(world, &schedule, &mut written_a, observer).is_break()
-                    || b.step(world, &schedule, &mut written_b, observer).is_break()
-                {
+                observer.turn(0);
+                if a.step(world, &schedule, &mut written_a, observer).is_break() {
+                    break;
+                }
+                observer.turn(1);
+                if b.step(world, &schedule, &mut written_b, observer).is_break() {
                     break;
                 }
             }

@@ -165,6 +165,11 @@ pub trait Observer: Log {
     #[inline(always)]
     fn begin(&mut self) {}
 
+    /// Where two runs take turns, the next step is of the first (0) or of the second (1).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn turn(&mut self, _run: usize) {}
+
     /// An episode closed.
     #[inline(always)]
     fn episode(&mut self, _episode: &Episode) {}

@@ -46,6 +46,11 @@ impl Budget {
         Self { called_off: Some(called_off), ..self }
     }
 
+    /// A budget with no limit, which is called off together with this one.
+    pub fn without_limit(&self) -> Self {
+        Self { left: u64::MAX, ..self.clone() }
+    }
+
     /// The units that are left.
     pub fn left(&self) -> u64 {
         self.left

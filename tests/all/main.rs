@@ -17,6 +17,7 @@ mod history;
 mod imports;
 mod level_files;
 mod manual;
+mod measures;
 mod outputs;
 mod own_learners;
 mod planning;

@@ -3,9 +3,9 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use qgrid::experiment::{Experiment, Measure};
+use qgrid::experiment::{Experiment, Measure, Summary, results_table};
 use qgrid::findings;
-use qgrid::jobs::{self, Control, Job, Results, RunExperiment, SolveDraft};
+use qgrid::jobs::{self, Control, Job, RunExperiment, SolveDraft};
 use qgrid::learn::{Algorithm, Settings};
 use qgrid::mdp::Shape;
 use qgrid::run::{History, Intervention, Run, Target, Until};
@@ -74,7 +74,6 @@ fn an_experiment_gives_the_same_results() {
     let experiment = Experiment::new(world, vec![Settings { episodes: 30, ..Settings::default() }], 3).unwrap();
     let [ours, theirs] = [&experiment, &sent(&experiment)].map(|it| it.run(&Budget::unlimited(), &|_| true).unwrap());
     assert_eq!(sent(&theirs), ours);
-    assert_survives(&ours[0].curve(Measure::Return, 10));
 }
 
 #[test]
@@ -83,10 +82,10 @@ fn a_comparison_that_is_divided_among_workers_has_the_same_runs() {
     let combinations =
         [0.1, 0.5].map(|alpha| Settings { alpha, episodes: 30, seed: u64::MAX - 2, ..Settings::default() });
     let job = || RunExperiment {
-        experiment: Experiment::new(world.clone(), combinations.into(), 7).unwrap(),
+        experiment: Experiment::measuring(Measure::Error, None, world.clone(), combinations.into(), 7).unwrap(),
         states: world.states(),
     };
-    let in_worker = |part: RunExperiment| -> Results {
+    let in_worker = |part: RunExperiment| -> Vec<Summary> {
         let answer =
             jobs::run_serialised(RunExperiment::DOING, &rmp_serde::to_vec(&part).unwrap(), &Control::default());
         rmp_serde::from_slice(&answer.unwrap()).unwrap()
@@ -96,8 +95,10 @@ fn a_comparison_that_is_divided_among_workers_has_the_same_runs() {
         let parts = job().split(workers);
         assert_eq!(parts.len(), workers.min(7));
         let joined = parts.into_iter().map(in_worker).reduce(RunExperiment::join).unwrap();
-        assert_eq!(joined.of(Measure::Return).table, whole.of(Measure::Return).table);
-        for (ours, theirs) in joined.summaries.iter().zip(&whole.summaries) {
+        for measure in [Measure::Return, Measure::Error] {
+            assert_eq!(results_table(&joined, measure), results_table(&whole, measure));
+        }
+        for (ours, theirs) in joined.iter().zip(&whole) {
             assert_eq!((ours.settings, ours.steps, &ours.grades), (theirs.settings, theirs.steps, &theirs.grades));
         }
     }
