@@ -78,7 +78,8 @@ impl Compare {
         if self.measure.is_exact() && self.exact.is_refused() {
             return Err(format!("--measure {} needs the exact values that --no-exact leaves out", self.measure.flag()));
         }
-        let has_list = |against: &Field| self.learning.0.0.iter().any(|(field, values)| *field == against && values.len() > 1);
+        let has_list =
+            |against: &Field| self.learning.0.0.iter().any(|(field, values)| *field == against && values.len() > 1);
         match self.against.filter(|field| !has_list(field)).map(Field::flag) {
             Some(flag) => Err(format!("--against {flag} needs a list of two or more values in --{flag}")),
             None => Ok(()),
@@ -91,7 +92,8 @@ impl Compare {
         let Opened { source, level, world } = self.actions.open(&self.level)?;
         let too_large = |error: TooLarge| Failure::Usage(error.to_string());
         let combinations = self.learning.0.combinations(level.settings).map_err(too_large)?;
-        let experiment = Experiment::measuring(self.measure, self.steps, world.clone(), combinations, self.runs).map_err(too_large)?;
+        let experiment = Experiment::measuring(self.measure, self.steps, world.clone(), combinations, self.runs)
+            .map_err(too_large)?;
         let [csv, picture] = terminal::outputs([&self.csv, &self.plot], source.path())?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize).build();
         let pool = pool.map_err(|error| Failure::Work(format!("cannot start the threads: {error}")))?;
@@ -115,7 +117,8 @@ impl Compare {
         }
 
         let mut attempts = Attempts::default();
-        let report = Report { summaries: &summaries, places: world.places(), measure: self.measure, against: self.against };
+        let report =
+            Report { summaries: &summaries, places: world.places(), measure: self.measure, against: self.against };
         attempts.write(csv, |out| report.write_csv(out));
         if let Some(format) = format {
             let against = self.against.map(|field| field.name.into());
@@ -128,7 +131,10 @@ impl Compare {
                 return json::write(&report, out);
             }
             writeln!(out, "{}: {} of each, with 95% intervals\n", printable(&level.name), counted(self.runs, "run"))?;
-            terminal::table(out, &Vec::from_iter(results_table(&summaries, self.measure).into_iter().map(|row| row.cells)))
+            terminal::table(
+                out,
+                &Vec::from_iter(results_table(&summaries, self.measure).into_iter().map(|row| row.cells)),
+            )
         }));
         attempts.outcome()
     }

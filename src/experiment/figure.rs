@@ -182,7 +182,11 @@ fn remark(points: &[Point], (low, high): (f64, f64)) -> String {
         remarks.push(format!("{extent}off the scale, near {}", significant(median, 3)));
     }
     if let Some(point) = points.iter().find(|point| !point.mean.is_finite()) {
-        remarks.push(format!("{} {}", number(point.mean), if values.is_empty() { "throughout" } else { "in the gaps" }));
+        remarks.push(format!(
+            "{} {}",
+            number(point.mean),
+            if values.is_empty() { "throughout" } else { "in the gaps" }
+        ));
     }
     remarks.extend(points.is_empty().then(|| "no episode closed in every run".into()));
     if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) }

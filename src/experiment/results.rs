@@ -23,7 +23,8 @@ pub(super) fn phrase(field: &Field, settings: &Settings) -> String {
 
 /// A short name for each line, made of the settings that vary and that matter to it.
 pub(super) fn names(combinations: &[Settings], lines: &[Vec<usize>], against: Option<&Field>) -> Vec<String> {
-    let varying = Vec::from_iter(Field::ALL.iter().filter(|&field| Some(field) != against && varies(field, combinations)));
+    let varying =
+        Vec::from_iter(Field::ALL.iter().filter(|&field| Some(field) != against && varies(field, combinations)));
     let name = |line: &Vec<usize>| {
         let first = &combinations[line[0]];
         let telling = varying.iter().filter(|field| line.iter().any(|&index| field.matters(&combinations[index])));

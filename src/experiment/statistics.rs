@@ -50,7 +50,8 @@ impl Mean {
     /// Half the width of the mean's 95% interval, by Student's t. One value has none, nor has a mean without bound.
     pub fn ci95(&self) -> Option<f64> {
         let freedom = self.count - 1.0;
-        (freedom >= 1.0 && self.mean.is_finite()).then(|| t_975(freedom) * (self.squared_deviations / freedom / self.count).sqrt())
+        (freedom >= 1.0 && self.mean.is_finite())
+            .then(|| t_975(freedom) * (self.squared_deviations / freedom / self.count).sqrt())
     }
 }
 

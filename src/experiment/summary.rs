@@ -153,7 +153,8 @@ impl Summary {
     /// Where a run's last tenth begins, and where it ends.
     pub(super) fn stops(&self) -> [Until; 2] {
         let stops = |end: u64| [end - end.div_ceil(10), end];
-        self.steps_each.map_or(stops(self.settings.episodes).map(Until::episodes), |steps| stops(steps).map(Until::steps))
+        self.steps_each
+            .map_or(stops(self.settings.episodes).map(Until::episodes), |steps| stops(steps).map(Until::steps))
     }
 
     /// Takes in a finished run, whose curves were added as it went. `late` is its last tenth, and `early` the rest.

@@ -42,7 +42,8 @@ fn figure_7_2_has_the_known_errors() {
 
 #[test]
 fn figure_6_3_has_the_known_returns() {
-    let found = results("cliff --algorithm sarsa,q-learning,expected-sarsa --alpha 0.1,0.5,1 --episodes 100 --against alpha");
+    let found =
+        results("cliff --algorithm sarsa,q-learning,expected-sarsa --alpha 0.1,0.5,1 --episodes 100 --against alpha");
     for (result, known) in found.iter().zip([-139.0, -71.0, -72.0, -150.0, -81.0, -75.0, -134.0, -56.0, -44.0]) {
         assert_agrees(&result["overall"], &result["overall_ci95"], known, 1.0);
     }
@@ -53,7 +54,8 @@ fn figures_8_4_and_8_5_have_the_known_rewards() {
     let blocking = ("blocking-maze --kappa 0.0001 --steps 3000", 1000, [[47.0, 32.0], [60.0, 73.0]]);
     let shortcut = ("shortcut-maze --kappa 0.001 --steps 6000", 3000, [[120.0, 166.0], [136.0, 228.0]]);
     for (maze, change, rewards) in [blocking, shortcut] {
-        let found = results(&format!("{maze} --algorithm dyna-q,dyna-q-plus --model last --measure total-reward --runs 30"));
+        let found =
+            results(&format!("{maze} --algorithm dyna-q,dyna-q-plus --model last --measure total-reward --runs 30"));
         for (result, [before, after]) in found.iter().zip(rewards) {
             // The known answers are themselves means of a few runs.
             let (totals, ci95) = (&result["mean_total_reward"], &result["total_reward_ci95"]);
@@ -79,7 +81,9 @@ fn plain_error(run: &Run, steps: u64) -> f64 {
 fn the_exact_measures_are_those_of_each_run_alone() {
     const RUNS: u64 = 17;
     let changing = r#"(map: ["S.G", "..#"], changes: [(at_step: 25, map: ["S#G", "..."])])"#;
-    for (level, &algorithm) in [level(CHANCY), level(changing)].iter().flat_map(|it| Algorithm::ALL.iter().map(move |a| (it, a))) {
+    for (level, &algorithm) in
+        [level(CHANCY), level(changing)].iter().flat_map(|it| Algorithm::ALL.iter().map(move |a| (it, a)))
+    {
         let (world, settings) = (world_of(level), Settings { algorithm, episodes: 8, ..level.settings });
         let mut expected = [[0.0; 8]; 2];
         for seed in settings.seed..settings.seed + RUNS {
@@ -118,7 +122,10 @@ fn a_run_of_so_many_steps_keeps_the_episodes_that_it_closed() {
     let folder = Folder::with_level(r#"(map: ["S..G"], tiles: {'G': (reward: 5)}, actions: [Right])"#);
     let result = &folder.json("compare level.ron --steps 7 --runs 2 --measure total-reward --csv a.csv")["results"][0];
     assert_eq!(numbers(&result["mean_total_reward"]), [0.0, 0.0, 5.0, 5.0, 5.0, 10.0, 10.0]);
-    assert_eq!([&result["mean_length"], &result["steps"], &result["overall"]], [&json!([3.0, 3.0]), &json!(14), &json!(10.0)]);
+    assert_eq!(
+        [&result["mean_length"], &result["steps"], &result["overall"]],
+        [&json!([3.0, 3.0]), &json!(14), &json!(10.0)]
+    );
     assert!(folder.read("a.csv").ends_with(",2,7,10.0,0.0\n"));
     let result = &folder.json("compare level.ron --episodes 2 --measure total-reward")["results"][0];
     assert_eq!(numbers(&result["mean_total_reward"]), [0.0, 0.0, 5.0, 5.0, 5.0, 10.0]);
@@ -138,7 +145,8 @@ fn no_measure_depends_on_the_number_of_threads() {
 
 #[test]
 fn a_value_without_bound_is_no_number() {
-    let folder = Folder::with_level(r#"(map: ["S#G"], step_reward: -1, learning: (gamma: 1, episodes: 3, max_steps: 5))"#);
+    let folder =
+        Folder::with_level(r#"(map: ["S#G"], step_reward: -1, learning: (gamma: 1, episodes: 3, max_steps: 5))"#);
     assert_has(&folder.exits(0, "compare level.ron --measure greedy-value --plot a.svg").0, "Q-learning   -∞");
     assert_has(&folder.read("a.svg"), "(-∞ throughout)");
     assert_eq!(folder.json("compare level.ron --measure error")["results"][0]["mean_error"], json!([null, null, null]));
@@ -152,7 +160,8 @@ fn a_setting_that_does_not_matter_makes_no_second_line() {
     assert_eq!((&found[1]["lambda"], &found[1]["mean_return"]), (&json!(0.8), &found[0]["mean_return"]));
     assert_eq!(folder.exits(0, command).0.matches("Q-learning").count(), 1);
     folder.exits(0, &format!("{command} --against lambda --csv a.csv"));
-    let last_returns = Vec::from_iter(folder.table("a.csv")[1..].iter().map(|row| row[row.len() - 2].parse::<f64>().unwrap()));
+    let last_returns =
+        Vec::from_iter(folder.table("a.csv")[1..].iter().map(|row| row[row.len() - 2].parse::<f64>().unwrap()));
     assert_eq!(last_returns, [0, 1, 2, 3].map(|index| found[index]["overall"].as_f64().unwrap()));
 }
 
@@ -165,7 +174,8 @@ fn figure(name: &str, combinations: impl Fn(Settings) -> Vec<Settings>, look: Lo
 
 #[test]
 fn a_poor_curve_is_named_and_does_not_flatten_the_others() {
-    let epsilons = |base| [0.1, 1.0].map(|epsilon| Settings { epsilon, episodes: 200, max_steps: Some(300), ..base }).into();
+    let epsilons =
+        |base| [0.1, 1.0].map(|epsilon| Settings { epsilon, episodes: 200, max_steps: Some(300), ..base }).into();
     let figure = figure("cliff", epsilons, Look::default());
     assert!(figure.y.range.0 > -500.0, "{:?}", figure.y.range);
     assert_eq!(figure.lines[0].name, "ε 0.1");

@@ -8,6 +8,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::requests::{Document, Written};
+use crate::experiment::Figure;
+use crate::export::comparison::Report;
 use crate::export::{json, plot, tables};
 use crate::game::comparison::Comparison;
 use crate::game::curves::Curves;
@@ -64,21 +66,23 @@ struct Sources<'w, 's> {
 
 impl Sources<'_, '_> {
     fn write(&self, document: Document, path: &Path, out: &mut dyn Write) -> io::Result<()> {
-        let summaries = || self.comparison.results.as_ref().map(|results| &results.summaries).ok_or_else(not_ready);
+        let compared = || self.comparison.results.as_ref().zip(self.comparison.shown.as_ref()).ok_or_else(not_ready);
         match document {
             Document::Level => out.write_all(self.level.to_text().as_bytes()),
             Document::Run => saved::write(&self.level, &self.run.to_run(**self.hyperparameters), out),
             Document::Curve => tables::curve(self.timeline.furthest(&self.statistics).curve(), out),
             Document::GreedyValues => tables::grades(self.curves.grades.under(self.hyperparameters.gamma), out),
             Document::QTable(view) => self.write_action_values(view, out),
-            Document::ComparisonTable => tables::comparison(summaries()?, self.environment.places(), out),
-            Document::ComparisonPlot(measure) => plot::write(
-                &self.level.name,
-                summaries()?,
-                measure,
-                plot::Format::of(path).map_err(io::Error::other)?,
-                out,
-            ),
+            Document::ComparisonTable => {
+                let ((summaries, shown), places) = (compared()?, self.environment.places());
+                Report { summaries, places, measure: shown.measure, against: shown.look.against() }.write_csv(out)
+            }
+            Document::ComparisonPlot(measure) => {
+                let (summaries, shown) = compared()?;
+                summaries.iter().all(|summary| summary.has(measure)).then_some(()).ok_or_else(not_ready)?;
+                let figure = Figure::new(&self.level.name, self.environment.first(), summaries, measure, &shown.look);
+                plot::write(&figure, plot::Format::of(path).map_err(io::Error::other)?, out)
+            }
             Document::Transitions if *self.tab == Tab::Edit => {
                 let draft =
                     World::new(&self.editor.level().rules).map_err(|flaw| io::Error::other(flaw.in_editor()))?;

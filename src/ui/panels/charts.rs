@@ -7,6 +7,7 @@ use egui_plot::{
     AxisHints, FilledArea, GridInput, GridMark, Line, LineStyle, Plot, PlotTransform, PlotUi, Span, VLine,
 };
 
+use crate::experiment::round_ticks;
 use crate::export::clip::clip;
 use crate::ui::theme::{self, Hue};
 use crate::words::{count, number, significant};
@@ -68,6 +69,9 @@ pub(super) struct Chart {
     pub now: Option<u64>,
     /// The places that a click can go to.
     pub destinations: Option<RangeInclusive<u64>>,
+    /// Where places are no counts: the ticks, and the name of each place that has a sample.
+    pub ticks: Vec<(u64, String)>,
+    pub names: Vec<(u64, String)>,
 }
 
 pub(super) struct Shown {
@@ -90,6 +94,8 @@ impl Chart {
             shaded: Vec::new(),
             now: None,
             destinations: None,
+            ticks: Vec::new(),
+            names: Vec::new(),
         }
     }
 
@@ -144,7 +150,8 @@ impl Chart {
 
     fn tooltip(&self, ui: &mut Ui, x: u64, is_destination: bool) {
         let (unit, invitation) = (self.unit, if is_destination { ": click to go there" } else { "" });
-        ui.label(RichText::new(format!("At {unit} {}{invitation}", count(x))).font(theme::bold(14.0)));
+        let place = named(&self.names, x as f64).unwrap_or_else(|| count(x));
+        ui.label(RichText::new(format!("At {unit} {place}{invitation}")).font(theme::bold(14.0)));
         Grid::new("values").min_row_height(14.0).min_col_width(0.0).show(ui, |ui| {
             let mut row = |name: &str, colour: Color32, text: String| {
                 ui.colored_label(colour, "━");
@@ -159,7 +166,7 @@ impl Chart {
                     (first, last) if first < last => {
                         format!(", the mean of {unit}s {} to {}", count(first), count(last))
                     }
-                    (_, last) if last != x => format!(", at {unit} {}", count(last)),
+                    (_, last) if last != x && self.names.is_empty() => format!(", at {unit} {}", count(last)),
                     _ => String::new(),
                 };
                 row(&series.name, series.colour, format!("{}{band}{scope}", number(sample.value)));
@@ -203,7 +210,7 @@ impl Chart {
         self.now.into_iter().for_each(|x| plot.vline(VLine::new("", x as f64).color(now).width(2.0)));
     }
 
-    fn axes<'a>(&self, ui: &Ui, name: &str) -> Plot<'a> {
+    fn axes<'a>(&'a self, ui: &Ui, name: &str) -> Plot<'a> {
         let mark = |mark: GridMark, _: &RangeInclusive<f64>| {
             significant(if mark.value.abs() < mark.step_size / 2.0 { 0.0 } else { mark.value }, 4)
         };
@@ -219,12 +226,20 @@ impl Chart {
             .allow_axis_zoom_drag(false)
             .show_x(false)
             .show_y(false)
-            .x_grid_spacer(move |input| round_marks(input, (width / 80.0).into()))
+            .x_grid_spacer(move |input| match self.ticks.is_empty() {
+                true => round_marks(input, (width / 80.0).into()),
+                false => {
+                    let step_size = *self.xs.end() as f64;
+                    self.ticks.iter().map(|tick| GridMark { value: tick.0 as f64, step_size }).collect()
+                }
+            })
             .y_grid_spacer(move |input| round_marks(input, (height / 45.0).max(3.0).into()))
             .grid_color(if ui.visuals().dark_mode { Color32::from_gray(56) } else { Color32::from_gray(226) })
             .grid_spacing(1.0..=2.0)
             .custom_x_axes(vec![AxisHints::new_x().label_spacing(1.0..=2.0).formatter(move |it, range| {
-                if it.value.fract() == 0.0 && it.value < range.end() - 0.04 * (range.end() - range.start()) {
+                if let Some(text) = named(&self.ticks, it.value) {
+                    text
+                } else if it.value.fract() == 0.0 && it.value < range.end() - 0.04 * (range.end() - range.start()) {
                     mark(it, range)
                 } else {
                     String::new()
@@ -238,18 +253,13 @@ impl Chart {
     }
 }
 
-/// At most about `most` marks, a multiple of 1, 2 or 5 apart.
-fn round_marks(GridInput { bounds: (low, high), .. }: GridInput, most: f64) -> Vec<GridMark> {
-    let least_step = (high - low) / most.max(1.0);
-    let magnitude = 10f64.powf(least_step.log10().floor());
-    let step_size = [1.0, 2.0, 5.0]
-        .map(|it| it * magnitude)
-        .into_iter()
-        .find(|&it| it >= 0.8 * least_step)
-        .unwrap_or(10.0 * magnitude);
-    let marks = (0..=2 * most as u32)
-        .map(|index| GridMark { value: ((low / step_size).ceil() + f64::from(index)) * step_size, step_size });
-    marks.filter(|mark| mark.value <= high).collect()
+fn named(names: &[(u64, String)], x: f64) -> Option<String> {
+    names.iter().find(|name| name.0 as f64 == x).map(|name| name.1.clone())
+}
+
+fn round_marks(input: GridInput, most: f64) -> Vec<GridMark> {
+    let (ticks, step_size) = round_ticks(input.bounds, most);
+    ticks.into_iter().map(|value| GridMark { value, step_size }).collect()
 }
 
 /// A range around some values, with a little room. Those that are not finite are left out.

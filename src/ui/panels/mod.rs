@@ -7,6 +7,7 @@ pub(super) mod design;
 pub(super) mod editor;
 pub(super) mod explain;
 pub(super) mod facts;
+mod figure;
 mod findings;
 mod formula;
 pub(super) mod header;

@@ -150,7 +150,7 @@ fn a_discount_set_under_plan_holds_in_every_tab_and_is_saved() {
     game.send(Command::Tune(Box::new(Settings { gamma: 0.5, ..*game.scene().settings })));
     game.press("3");
     game.until_at_rest();
-    assert_eq!(game.scene().comparison.results.as_ref().unwrap().summaries[0].settings.gamma, 0.5);
+    assert_eq!(game.scene().comparison.results.as_ref().unwrap()[0].settings.gamma, 0.5);
     game.press("4");
     game.until_at_rest();
     assert_eq!(game.scene().preview.as_ref().unwrap().as_ref().unwrap().solution.values.start(), 25.0);

@@ -77,7 +77,7 @@ fn a_link_holds_a_plan_a_comparison_and_a_draft() {
         ..game.scene().comparison.design.clone().unwrap()
     }));
     game.until_at_rest();
-    let summaries = |game: &Game| game.scene().comparison.results.as_ref().unwrap().summaries.clone();
+    let summaries = |game: &Game| game.scene().comparison.results.as_ref().unwrap().clone();
     assert_eq!(summaries(&opened(&link_of(&mut game))), summaries(&game));
 
     game.press("4");

@@ -174,7 +174,7 @@ fn a_compared_run_opens_in_the_debugger() {
     let mut panels = Panels::new(&std::fs::read_to_string(project_file("assets/levels/cliff.ron")).unwrap());
     panels.press("3");
     panels.says(&["--algorithm q-learning,sarsa --runs 100", "median greedy value"]);
-    panels.click("Debug 2");
+    panels.click("Debug SARSA");
     panels.says(&["SARSA, α 0.5", "Best ε-soft policy"]);
 }
 

@@ -1,8 +1,11 @@
 //! The systems give the same run as the core's loop.
 
+use qgrid::experiment::{Look, Measure};
 use qgrid::game::Command;
 use qgrid::game::comparison::Design;
+use qgrid::game::documents::requests::{Document, FileCommand};
 use qgrid::game::playback::Pause;
+use qgrid::game::view::ViewCommand;
 use qgrid::learn::{Algorithm, Settings};
 use qgrid::run::{Breakpoints, Fired, Target, Until};
 
@@ -91,14 +94,41 @@ fn the_compare_tab_copies_a_command_with_the_same_results() {
     game.send(Command::Design(design.clone()));
     game.until_at_rest();
     let scene = game.scene();
-    let report = game
-        .folder
-        .json(design.command(scene.file, &scene.level.rules, scene.settings).unwrap().strip_prefix("qgrid").unwrap());
-    let summaries = &scene.comparison.results.as_ref().unwrap().summaries;
+    let report = game.folder.json(
+        design
+            .command(scene.file, &scene.level.rules, scene.settings, Measure::Return)
+            .unwrap()
+            .strip_prefix("qgrid")
+            .unwrap(),
+    );
+    let summaries = scene.comparison.results.as_ref().unwrap();
     assert_eq!(summaries.len(), 4);
     for (index, summary) in summaries.iter().enumerate() {
         assert_eq!(numbers(&report["results"][index]["mean_length"]), summary.mean_lengths().collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn the_compare_tab_copies_a_command_with_the_same_figure() {
+    let mut game = Game::new(CHANCY);
+    game.press("3");
+    let design = Design {
+        algorithms: vec![Algorithm::NStepSarsa, Algorithm::QLearning],
+        varied: Some(("alpha".into(), "0.2, 0.4, 0.6, 0.8".into())),
+        also_varied: Some(("n".into(), "1, 2, 4".into())),
+        runs: 4,
+        steps: Some(200),
+        look: Look { against: Some("alpha".into()), title: Some("Mine".into()), ..Look::default() },
+    };
+    game.send(Command::Design(design.clone()));
+    game.send(Command::View(ViewCommand::Measure(Measure::Error)));
+    game.until_at_rest();
+    game.send(Command::File(FileCommand::Write(Document::ComparisonPlot(Measure::Error), game.folder.path("tab.svg"))));
+    let scene = game.scene();
+    assert_eq!(scene.comparison.shown.as_ref().unwrap().figure.lines.len(), 4);
+    let command = design.command(scene.file, &scene.level.rules, scene.settings, Measure::Error).unwrap();
+    game.folder.exits(0, &format!("{} --plot command.svg", command.strip_prefix("qgrid").unwrap()));
+    assert!(game.folder.read("tab.svg") == game.folder.read("command.svg"));
 }
 
 #[test]
