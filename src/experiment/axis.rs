@@ -129,7 +129,7 @@ pub(super) fn readable_range(curves: &[&[Point]], measure: Measure, is_over_time
             shown.extend(curve.iter().flat_map(|it| [it.mean - it.ci95, it.mean + it.ci95]));
         }
     }
-    let Some((least, most)) = bulk.map(|bulk| reach(bulk, 0.5)) else { return (0.0, 1.0) };
+    let Some((least, most)) = bulk.map(|bulk| reach(bulk, 1.0)) else { return (0.0, 1.0) };
     let (low, high) = ends(&sorted(shown.into_iter()));
     let (low, high) = padded((low.max(least), high.min(most)), 0.04);
     (if measure == Measure::Error && is_over_time { 0.0 } else { low }, high)

@@ -22,11 +22,11 @@ pub(super) struct Aim {
 impl Aim {
     /// There is none for a learner whose reference moves with its policy.
     pub fn of(run: &Run) -> Option<Self> {
-        let width = match run.learner().about().estimates {
-            Estimand::OwnPolicy => return None,
-            Estimand::GivenPolicy => 1,
-            Estimand::OptimalQ | Estimand::ExploringQ => run.q().actions(),
-        };
+        let estimates = run.learner().about().estimates;
+        if estimates == Estimand::OwnPolicy {
+            return None;
+        }
+        let width = if estimates.is_of_states() { 1 } else { run.q().actions() };
         Some(Self { reference: run.learner().reference(run.q(), run.settings()), gamma: run.settings().gamma, width })
     }
 }

@@ -142,10 +142,10 @@ impl Figure {
 
     /// The points of a line that carry its marker: each value of a setting, or a few, staggered between the lines.
     pub fn marked(&self, line: usize) -> impl Iterator<Item = &Point> {
-        let points = &self.lines[line].points;
-        let gap = if self.tried.is_empty() { points.len().div_ceil(6) } else { points.len().div_ceil(25) }.max(1);
-        let marked = points.iter().skip(gap * (2 * line + 1) / (2 * self.lines.len())).step_by(gap);
-        marked.filter(|point| (self.y.range.0..=self.y.range.1).contains(&point.mean))
+        let is_visible = |point: &&Point| (self.y.range.0..=self.y.range.1).contains(&point.mean);
+        let visible = self.lines[line].points.iter().filter(is_visible);
+        let gap = visible.clone().count().div_ceil(if self.tried.is_empty() { 6 } else { 25 }).max(1);
+        visible.skip(gap * (2 * line + 1) / (2 * self.lines.len())).step_by(gap)
     }
 }
 
@@ -179,7 +179,7 @@ fn remark(points: &[Point], (low, high): (f64, f64)) -> String {
     let mut remarks = Vec::new();
     if let Some(&median) = values.get(values.len() / 2).filter(|median| !(low..=high).contains(median)) {
         let extent = if values.iter().any(|value| (low..=high).contains(value)) { "mostly " } else { "" };
-        remarks.push(format!("{extent}off the scale, near {}", significant(median, 3)));
+        remarks.push(format!("{extent}off the scale: median {}", significant(median, 3)));
     }
     if let Some(point) = points.iter().find(|point| !point.mean.is_finite()) {
         remarks.push(format!(

@@ -5,7 +5,7 @@ import { click, downloaded, drop, frames, open, press, qgrid, test } from "./sit
 const FILE_MENU: [number, number] = [28, 16];
 const SAVE_RUN: [number, number] = [50, 123];
 const COPY_LINK: [number, number] = [50, 150];
-const EXPORT_TABLE: [number, number] = [1188, 578];
+const EXPORT_TABLE: [number, number] = [1188, 529];
 const A_CELL: [number, number] = [435, 280];
 const LEVEL = `// Mine.\n(name: "<b>Mine</b>", map: ["S..", "..G"])\n`;
 

@@ -73,7 +73,7 @@ fn lengths(ui: &mut Ui, design: &mut Design) {
 }
 
 fn optional_count(ui: &mut Ui, name: &str, most: u64, count: &mut Option<u64>) {
-    let field = NumberField::new(name, Kind::Count(1, most)).optional(true);
+    let field = NumberField::new(name, Kind::Count(1, most)).wide().optional(true);
     if let Some(new) = field.show(ui, count.map_or(Value::Automatic, Value::Count)) {
         *count = if let Value::Count(new) = new { Some(new) } else { None };
     }
