@@ -85,22 +85,22 @@ fn the_exact_measures_are_those_of_each_run_alone() {
         [level(CHANCY), level(changing)].iter().flat_map(|it| Algorithm::ALL.iter().map(move |a| (it, a)))
     {
         let (world, settings) = (world_of(level), Settings { algorithm, episodes: 8, ..level.settings });
-        let mut expected = [[0.0; 8]; 2];
+        let mut expected = [[0.0; 2]; 8];
         for seed in settings.seed..settings.seed + RUNS {
             let mut run = Run::new(world.clone(), Settings { seed, ..settings });
-            for episode in 0..8 {
-                run.train(Until::episodes(episode as u64 + 1));
+            for ([error, value], episode) in expected.iter_mut().zip(1..) {
+                run.train(Until::episodes(episode));
                 let (steps, budget) = (run.progress().steps() - 1, &mut Budget::unlimited());
                 let grade = qgrid::solve::grade(world.at_step(steps), settings.gamma, &run.policy(), budget).unwrap();
-                expected[0][episode] += plain_error(&run, steps) / RUNS as f64;
-                expected[1][episode] += grade.value / RUNS as f64;
+                *error += plain_error(&run, steps) / RUNS as f64;
+                *value += grade.value / RUNS as f64;
             }
         }
-        for (measure, expected) in [Measure::Error, Measure::GreedyValue].into_iter().zip(expected) {
+        for (index, measure) in [Measure::Error, Measure::GreedyValue].into_iter().enumerate() {
             let experiment = Experiment::measuring(measure, None, world.clone(), vec![settings], RUNS).unwrap();
             let summaries = experiment.run(&Budget::unlimited(), &|_| true).unwrap();
             assert_eq!(summaries[0].measured.len(), 8);
-            for (found, expected) in summaries[0].measured.iter().zip(expected) {
+            for (found, expected) in summaries[0].measured.iter().zip(expected.map(|both| both[index])) {
                 assert!((found.mean() - expected).abs() < 1e-8, "{algorithm:?} {measure:?}: {found:?} {expected}");
             }
         }
