@@ -6,14 +6,12 @@ use super::background::{Background, JobSlot};
 use super::frame::Frame;
 use super::simulation::state::{Environment, QTable, RunBegan, Statistics, WorldChanged};
 use super::simulation::timeline::{Branched, Timeline};
-use super::view::ViewCommand;
 use crate::jobs::ReplayState;
 use crate::mdp::{PerAction, State};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Selection::of(None))
         .add_observer(select)
-        .add_observer(move_to_other_facts)
         .add_observer(clear_on_new_map)
         .add_observer(replay_again::<RunBegan>)
         .add_observer(replay_again::<Branched>)
@@ -39,17 +37,6 @@ impl Selection {
 
 fn select(select: On<Select>, mut selection: ResMut<Selection>, environment: Res<Environment>) {
     *selection = Selection::of(select.0.filter(|&state| state < environment.states()));
-}
-
-/// The same cell stays selected, under the facts that the user turns to.
-fn move_to_other_facts(command: On<ViewCommand>, mut selection: ResMut<Selection>, environment: Res<Environment>) {
-    let grid = environment.grid();
-    if let (ViewCommand::Facts(Some(facts)), Some(state)) = (*command, selection.state)
-        && facts < grid.fact_sets()
-        && facts != grid.facts_of(state)
-    {
-        *selection = Selection::of(grid.state_at(facts, grid.place(state)));
-    }
 }
 
 fn clear_on_new_map(change: On<WorldChanged>, mut selection: ResMut<Selection>) {

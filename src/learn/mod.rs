@@ -23,6 +23,7 @@ mod queue;
 mod returns;
 mod settings;
 mod table;
+mod ties;
 mod traces;
 mod trajectory;
 mod typed;
@@ -38,8 +39,9 @@ pub use explore::Explorer;
 pub use fields::Field;
 pub use learner::{Learner, Reference, Visitor};
 pub use overrides::Overrides;
-pub use settings::{Exploration, ModelKind, Rates, Settings, Ties};
+pub use settings::{Exploration, ModelKind, Rates, Settings};
 pub use table::QTable;
+pub use ties::Ties;
 pub use update::{Basis, Cause, Context, Log, Next, Quantity, Step, Update};
 pub use value::{Kind, Value};
 

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Explorer};
-use crate::mdp::ActionSet;
+use super::{Algorithm, Explorer, Ties};
 
 /// How the agent picks its actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,26 +11,6 @@ pub enum Exploration {
     EpsilonGreedy,
     /// Each action in proportion to exp(Q / temperature).
     Softmax,
-}
-
-/// Which of several best actions is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ties {
-    /// Each as often as the others.
-    Random,
-    /// The first in table order, as NumPy's `argmax` gives.
-    First,
-}
-
-impl Ties {
-    /// Those of some tied actions that can be taken.
-    #[inline(always)]
-    pub fn among(self, tied: ActionSet) -> ActionSet {
-        match self {
-            Self::Random => tied,
-            Self::First => ActionSet::only(tied.first()),
-        }
-    }
 }
 
 /// What a planner remembers of an action.

@@ -6,10 +6,19 @@ use super::arrow::action_sign;
 use super::scenery::{Room, Scenery};
 use super::{signs, theme};
 use crate::grid::{Act, Size};
+use crate::layout::Grid;
 use crate::level::Role;
 use crate::mdp::State;
 
 const SMALLEST_CELL_WITH_AN_ARROW: f32 = 8.0;
+
+const MOST_BOARDS: usize = 16;
+const MOST_CELLS_IN_ALL: usize = 4000;
+
+/// Whether a level has so few sets of facts that each can have a small map of its own.
+pub(super) fn fit_side_by_side(grid: &Grid) -> bool {
+    (2..=MOST_BOARDS).contains(&grid.fact_sets()) && grid.fact_sets() * grid.size().cells() <= MOST_CELLS_IN_ALL
+}
 
 /// A map's width and height, in cells.
 pub(super) fn extent(size: Size) -> Vec2 {

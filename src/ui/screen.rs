@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::board::agent::Glide;
 use super::viewport::Viewport;
 use crate::game::view::ViewCommand;
+use crate::platform::Instant;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Screen>().add_observer(fit_board);
@@ -32,6 +32,13 @@ pub struct Screen {
     pub wants_frame: bool,
     /// While a picture is taken, nothing may hover over the board.
     pub is_taking_picture: bool,
+}
+
+/// The step that the agent is gliding through, and when it began.
+#[derive(Default)]
+pub struct Glide {
+    pub step: (u64, u64),
+    pub began: Option<Instant>,
 }
 
 fn fit_board(command: On<ViewCommand>, mut screen: ResMut<Screen>) {

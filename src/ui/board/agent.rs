@@ -6,17 +6,11 @@ use super::labels::SMALLEST_CELL_WITH_A_NUMBER;
 use crate::game::tabs::Tab;
 use crate::platform::Instant;
 use crate::ui::context::Cx;
+use crate::ui::screen::Glide;
 use crate::ui::{signs, theme};
 
 /// More would hide the cell. The bar above the board names them all.
 const MOST_CARRIED: usize = 4;
-
-/// The step that the agent is gliding through, and when it began.
-#[derive(Default)]
-pub struct Glide {
-    step: (u64, u64),
-    began: Option<Instant>,
-}
 
 /// Places the agent's sprite and paints its load. Among facts that are not its own, it is only an outline.
 pub(super) fn show(painter: &Painter, cx: &mut Cx) {

@@ -1,6 +1,6 @@
 //! The board. Bevy draws the cells and the sprites; the labels and marks are painted over them, sharp at any zoom.
 
-pub(super) mod agent;
+mod agent;
 mod cells;
 mod contents;
 mod labels;
@@ -10,7 +10,7 @@ mod overview;
 mod painting;
 mod pointer;
 mod slots;
-pub(super) mod small_boards;
+mod small_boards;
 mod sprites;
 
 use bevy::asset::AssetEventSystems;

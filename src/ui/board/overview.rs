@@ -9,14 +9,13 @@ use bevy_egui::egui;
 
 use super::cells::SMALLEST_DRAWN_CELL;
 use super::contents::{Contents, Numbers};
-use super::small_boards;
 use super::sprites::Placed;
 use crate::game::view::Viewing;
 use crate::grid::Size;
 use crate::level::Role;
 use crate::ui::scene::SceneParam;
 use crate::ui::screen::Screen;
-use crate::ui::{signs, theme};
+use crate::ui::{miniature, signs, theme};
 
 const CELLS_IN_STRIP: usize = 20_000;
 const STRIPS_A_FRAME: usize = 2;
@@ -84,7 +83,7 @@ pub(super) fn refresh(
         (screen.stale_strips, screen.wants_frame) = (screen.stale_strips - 1, true);
     }
     screen.largest = strips.iter().map(|(strip, _)| strip.largest).fold(0.0, f64::max);
-    if small_boards::are_shown(contents.grid) && contents.world.is_some() {
+    if miniature::fit_side_by_side(contents.grid) && contents.world.is_some() {
         // Boards side by side share one scale.
         let largest_under =
             |facts| look_over(&Contents::with_facts(&scene, &screen, facts), 0..overview.size.cells(), None);

@@ -49,7 +49,7 @@ fn paint_aim(response: &Response, painter: &Painter, cx: &Cx) {
         && let Some(from) = rect_of(from)
     {
         painter.circle_stroke(from.center(), from.width() * 0.3, stroke);
-        aimed.into_iter().for_each(|(to, _)| drop(painter.line_segment([from.center(), to.center()], stroke)));
+        aimed.into_iter().for_each(|(to, _)| _ = painter.line_segment([from.center(), to.center()], stroke));
     }
 }
 

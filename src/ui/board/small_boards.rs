@@ -13,15 +13,9 @@ use crate::ui::miniature::{self, extent};
 use crate::ui::theme::{self, Hue};
 use crate::words::printable;
 
-const MOST_BOARDS: usize = 16;
-const MOST_CELLS_IN_ALL: usize = 4000;
 const LARGEST_CELL: f32 = 22.0;
 /// What each board needs beside its cells: a gap all round, and a caption.
 const TRIM: Vec2 = vec2(10.0, 25.0);
-
-pub(in crate::ui) fn are_shown(grid: &Grid) -> bool {
-    (2..=MOST_BOARDS).contains(&grid.fact_sets()) && grid.fact_sets() * grid.size().cells() <= MOST_CELLS_IN_ALL
-}
 
 /// Some boards in rows.
 #[derive(Clone, Copy)]
@@ -51,7 +45,8 @@ impl Arrangement {
 
 /// Draws them beside the large board or above it, whichever leaves it larger, and returns what is left of the area.
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, area: Rect) -> Rect {
-    let Some(grid) = cx.scene.board_world().map(|world| world.grid()).filter(|grid| are_shown(grid)) else {
+    let Some(grid) = cx.scene.board_world().map(|world| world.grid()).filter(|grid| miniature::fit_side_by_side(grid))
+    else {
         return area;
     };
     let (boards, map) = (grid.fact_sets(), extent(grid.size()));

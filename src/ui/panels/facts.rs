@@ -10,7 +10,7 @@ use crate::game::view::ViewCommand;
 use crate::layout::{Facts, Grid};
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
-use crate::ui::{board, signs};
+use crate::ui::{miniature, signs};
 use crate::words::{count, printable};
 
 /// Beyond so many, the arrows are the way to the other sets.
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         let name = RichText::new(printable(&grid.facts_name(shown)) + aside);
         ui.add(Label::new(name.font(theme::bold(15.0)).color(Hue::Next.on(ui))).truncate());
     });
-    if scene.tab == Tab::Compare || !board::small_boards::are_shown(grid) {
+    if scene.tab == Tab::Compare || !miniature::fit_side_by_side(grid) {
         ScrollArea::horizontal().id_salt("facts").show(ui, |ui| ui.horizontal(|ui| switches(ui, cx, grid, shown)));
     }
 }

@@ -1,6 +1,6 @@
 //! The kinds of field that several parts of the editor have.
 
-use bevy_egui::egui::{ComboBox, Grid, Slider, SliderClamping, Ui};
+use bevy_egui::egui::{CollapsingHeader, ComboBox, Grid, RichText, Slider, SliderClamping, Ui};
 
 use crate::learn::Kind;
 use crate::level::Slip;
@@ -58,4 +58,9 @@ pub(super) fn slip_chance(ui: &mut Ui, (Slip::Sideways(chance) | Slip::Anywhere(
     ui.spacing_mut().slider_width = 50.0;
     ui.add(Slider::new(chance, 0.0..=1.0).clamping(SliderClamping::Edits).show_value(false));
     NumberField::new("Slip", Kind::SHARE).real(ui, chance);
+}
+
+/// A part of the panel that can be folded away.
+pub(super) fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(RichText::new(title).heading()).default_open(is_open).show_unindented(ui, contents);
 }

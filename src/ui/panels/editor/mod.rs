@@ -9,8 +9,9 @@ mod text;
 mod tile;
 mod world;
 
-use bevy_egui::egui::{CollapsingHeader, RichText, Ui};
+use bevy_egui::egui::Ui;
 
+use self::fields::section;
 use super::{findings, settings};
 use crate::game::Command;
 use crate::game::documents::requests::FileCommand;
@@ -63,11 +64,6 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id().with("gesture"), false), is_mid_gesture));
     cx.ends_gesture = !is_mid_gesture && (was_mid_gesture || !edits.is_empty());
     cx.outbox.extend(edits.into_iter().map(|edit| Command::Edit(EditCommand::Make(edit))));
-}
-
-/// A part of the panel that can be folded away.
-fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(RichText::new(title).heading()).default_open(is_open).show_unindented(ui, contents);
 }
 
 /// What the draft is worth, or what it lacks.

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{TextEdit, Ui};
 
 use super::brushes::{MOST_TILES, name_of};
-use super::fields::{choose, form, optional_amount, row, slip_chance, slip_name, slips};
+use super::fields::{choose, form, optional_amount, row, section, slip_chance, slip_name, slips};
 use crate::game::Command;
 use crate::game::view::ViewCommand;
 use crate::grid::Direction;
@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, edits: &mut Vec<Edit>) {
     let (rules, brush) = (&cx.scene.draft.level().rules, cx.scene.viewing.brush);
     let Some((symbol, before)) = brush.tile(rules) else { return };
     let mut tile = before;
-    super::section(ui, "Tile", true, |ui| {
+    section(ui, "Tile", true, |ui| {
         ui.weak(printable(&format!("These hold for every cell that the file marks {symbol:?}.")));
         form(ui, "tile", |ui| properties(ui, &mut tile, rules, symbol));
     });
