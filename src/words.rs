@@ -69,6 +69,12 @@ pub fn listed(phrases: impl IntoIterator<Item = String>) -> String {
     }
 }
 
+/// A phrase, for the beginning of a sentence.
+pub fn capitalised(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// A large amount in few characters: `15`, `2,400`, `31.5 million`.
 pub fn amount(value: f64) -> String {
     match value {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Change;
 use super::change::round_up;
 use super::evidence::Evidence;
-use crate::learn::{Algorithm, Exploration, Field, Learner, MAX_MAGNITUDE, Value};
+use crate::learn::{Algorithm, Exploration, Field, Learner, MAX_MAGNITUDE, Settings, Ties, Value};
 use crate::run::Progress;
 
 impl<L: Learner> Evidence<'_, L> {
@@ -24,6 +24,10 @@ impl<L: Learner> Evidence<'_, L> {
             // Until there is a reward to learn from, α matters least.
             changes.sort_by_key(|change| change.settings.has(Field::ALPHA));
         }
+        if self.settings.ties == Ties::First {
+            changes.insert(0, Change::setting(Field::TIES, (Field::TIES.get)(&Settings::default())));
+        }
+        changes.retain(|change| change.settings.0.iter().all(|(field, _)| field.matters(self.settings)));
         if self.settings.algorithm != Algorithm::QLearning {
             changes.push(Change::setting(Field::ALGORITHM, Value::Name(Algorithm::QLearning.about().flag)));
         }
@@ -48,7 +52,10 @@ impl<L: Learner> Evidence<'_, L> {
     }
 
     fn smaller_alpha(&self) -> Vec<Change> {
-        let smaller = [0.1, 0.02].into_iter().filter(|&alpha| self.is_noisy() && alpha <= self.rates.alpha / 2.0);
+        // A preference moves by α times the error, so large rewards need a very small α.
+        let tiny = self.estimates().is_of_states().then_some(0.001);
+        let smaller =
+            [0.1, 0.02].into_iter().chain(tiny).filter(|&alpha| self.is_noisy() && alpha <= self.rates.alpha / 2.0);
         smaller.map(|alpha| Change::real(Field::ALPHA, alpha)).collect()
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::learn::{Field, Overrides, Settings, Value};
 use crate::level::{Edit, Rules};
-use crate::words::{count, counted, listed};
+use crate::words::{capitalised, count, counted, listed};
 use crate::world::World;
 
 /// What a remedy changes.
@@ -87,9 +87,7 @@ impl Change {
 
     /// Short and imperative, fit for a button and for the terminal: "Set α to 0.5", "Train for 500 episodes".
     pub fn label(&self) -> String {
-        let phrase = self.phrase();
-        let mut letters = phrase.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(&self.phrase())
     }
 
     /// The label, for the middle of a sentence.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::learn::{Learner, QTable, Rates, Settings};
+use crate::learn::{Estimand, Learner, QTable, Rates, Settings};
 use crate::mdp::{Policy, State};
 use crate::run::{Progress, Run};
 use crate::solve::{Grade, Solution};
@@ -34,13 +34,17 @@ impl<'a, L: Learner> Evidence<'a, L> {
         Self { solution, soft: None, run, settings, rates, q: run.q(), progress, policy, grade, is_optimal }
     }
 
+    pub fn estimates(&self) -> Estimand {
+        self.run.learner().about().estimates
+    }
+
     pub fn is_on_policy(&self) -> bool {
-        self.run.learner().about().estimates.is_on_policy()
+        self.estimates().is_on_policy()
     }
 
     /// What to call the policy that was learned.
     pub fn policy_name(&self) -> &'static str {
-        if *self.policy == *self.q.greedy_policy() { "greedy policy" } else { "learned policy" }
+        self.estimates().policy_name()
     }
 
     pub fn is_early(&self) -> bool {

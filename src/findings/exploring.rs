@@ -9,7 +9,7 @@ use crate::mdp::{Action, State};
 use crate::random::Generator;
 use crate::run::{Progress, Rollout};
 use crate::solve::{self, Budget, Exhausted};
-use crate::words::{counted, number};
+use crate::words::{counted, number, percent};
 use crate::world::Link;
 
 impl<L: Learner> Evidence<'_, L> {
@@ -33,10 +33,27 @@ impl<L: Learner> Evidence<'_, L> {
         Some(Finding::new("reward-never-found", claim, evidence, cells))
     }
 
+    /// For a run that never found the reward, where a trial with random ties did well.
+    pub(super) fn ties_go_one_way(&self) -> Finding {
+        let (world, first) = (self.world(), Action::new(0));
+        let firsts: u64 = world.live_states().map(|state| self.q.tries(state)[first.index()]).sum();
+        let (name, share) = (world.layout().action_name(first), percent(firsts as f64 / self.progress.steps() as f64));
+        let claim = format!("Ties always go to {name}, and that keeps the agent from the reward.");
+        let evidence = format!(
+            "Until a reward is found, values tie. It chose {name} in {share} of its {}, and none reached the reward.",
+            counted(self.progress.steps(), "step")
+        );
+        Finding::new("ties-go-one-way", claim, evidence, world.starts().collect())
+    }
+
     pub(super) fn better_way_untried(&self) -> Option<Finding> {
         // No exact answer says what an on-policy method should make of softmax, so a detour cannot be ruled out.
         let may_be_detour = self.is_on_policy() && self.rates.explorer.temperature().is_some();
-        if may_be_detour || self.grade.may_never_end || !falls_short(self.grade.value, self.best()) {
+        if may_be_detour
+            || self.estimates().is_of_states()
+            || self.grade.may_never_end
+            || !falls_short(self.grade.value, self.best())
+        {
             return None;
         }
         let (world, aim, exact) = (self.world(), self.aim(), &self.solution.values);

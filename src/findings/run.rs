@@ -38,7 +38,7 @@ impl<L: Learner> Evidence<'_, L> {
     fn findings(mut self, is_finished: bool, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
         budget.spend(0)?;
         let has_begun = self.progress.episodes() > 0 || self.progress.steps() >= EARLY_STEPS;
-        let estimates = self.run.learner().about().estimates;
+        let estimates = self.estimates();
         if estimates == Estimand::GivenPolicy {
             // A policy that was given is not meant to be the best one.
             return Ok(Vec::from_iter(has_begun.then(|| self.reward_never_found(budget)).flatten()));
@@ -59,7 +59,7 @@ impl<L: Learner> Evidence<'_, L> {
             let is_symptom = self.progress.found_reward() && self.falls_short() && (is_finished || !self.is_early());
             let cause = is_symptom.then(|| self.too_many_states()).flatten().or(seen);
             findings.push(self.explain_shortfall(cause, budget));
-        } else if is_settled {
+        } else if is_settled && !estimates.is_of_states() {
             findings.extend(self.values_lag(budget).ok().flatten());
             findings.extend(self.price_of_exploring(budget).ok().flatten());
         }

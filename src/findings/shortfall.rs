@@ -17,7 +17,12 @@ impl<L: Learner> Evidence<'_, L> {
     pub(super) fn explain_shortfall(&self, seen: Option<Finding>, budget: &mut Budget) -> Finding {
         let (helpful, failed): (Vec<Tried>, Vec<Tried>) =
             self.try_candidates(budget).into_iter().partition(|tried| tried.verdict > Verdict::NoHelp);
-        let (mut finding, witness) = seen.map_or_else(|| self.cause(&helpful), |finding| (finding, None));
+        let by_ties = helpful.iter().position(|tried| tried.change.settings.has(Field::TIES));
+        let (mut finding, witness) = match seen {
+            _ if by_ties.is_some() && !self.progress.found_reward() => (self.ties_go_one_way(), by_ties),
+            Some(finding) => (finding, None),
+            None => self.cause(&helpful),
+        };
         // The trial that shows the cause is offered whatever else helps, and so is training longer if that is a fix.
         // Another algorithm is a last resort, since this one may be what the user came to study.
         let mut ranks: Vec<usize> = (0..helpful.len()).collect();
@@ -114,7 +119,8 @@ impl<L: Learner> Evidence<'_, L> {
             Some(_) => format!("The {policy} can walk into a loop at {cell}, and then never ends."),
         };
         let mut evidence = format!(
-            "It rates {} there at {}, and its best actions keep it within {}.",
+            "It {} {} there at {}, and its best actions keep it within {}.",
+            if self.estimates().is_of_states() { "prefers" } else { "rates" },
             world.layout().action_name(action),
             number(self.q.get(first, action)),
             counted_states(world, looping.len())

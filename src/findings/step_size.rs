@@ -11,7 +11,8 @@ use crate::words::number;
 
 impl<L: Learner> Evidence<'_, L> {
     pub(super) fn shows_alpha_too_large(&self, tried: &Tried) -> bool {
-        self.rates.alpha >= 0.1 && tried.change.direction(Field::ALPHA, self.settings) == Some(Ordering::Less)
+        (self.rates.alpha >= 0.1 || self.estimates().is_of_states())
+            && tried.change.direction(Field::ALPHA, self.settings) == Some(Ordering::Less)
     }
 
     /// With more episodes too, a larger α would show nothing.
@@ -21,6 +22,12 @@ impl<L: Learner> Evidence<'_, L> {
     }
 
     pub(super) fn alpha_too_large_claim(&self) -> String {
+        if self.estimates().is_of_states() {
+            let alpha = number(self.rates.alpha);
+            return format!(
+                "α {alpha} is too large for these rewards: a few steps decide the policy, and it stops exploring."
+            );
+        }
         let noise = match self.world().is_random() {
             true if self.world().can_slip() => "this slippery world",
             true => "a world that puts the agent down at random",

@@ -249,10 +249,18 @@ fn coins_that_make_too_many_states() {
 fn a_remedy_for_a_map_that_changes_gives_the_value_that_it_states() {
     let folder = Folder::new();
     let command = "train blocking-maze --algorithm q-learning --alpha 0.1";
-    let findings = folder.json(&format!("{command} --episodes 30"))["findings"].clone();
+    let findings = folder.json(&format!("{command} --episodes 8"))["findings"].clone();
     let remedy = &findings[0]["remedies"][0];
     let flags = Vec::from_iter(remedy["flags"].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap())).join(" ");
     let command = if flags.contains("--alpha") { command.replace("--alpha 0.1", "") } else { command.into() };
     let value = folder.json(&format!("{command} {flags}"))["greedy_value"].as_f64().unwrap();
     assert_has(remedy["result"].as_str().unwrap(), &format!("worth {}", qgrid::words::number(value)));
+}
+
+#[test]
+fn ties_that_always_go_up() {
+    let text = r#"(map: ["S....", ".....", ".....", "....G"], learning: (ties: First, max_steps: 100))"#;
+    let message = in_run("ties-go-one-way", text, ["level.ron", "level.ron --ties random"]);
+    assert_has(&message, "Ties always go to up");
+    assert_has(&message, "Set Ties to random");
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use qgrid::findings::{self, Change, Finding};
-use qgrid::learn::{Algorithm, Exploration, Settings, Value};
+use qgrid::learn::{Algorithm, Estimand, Exploration, Settings, Value};
 use qgrid::level::{Draft, Level};
 use qgrid::run::{Run, Until};
 use qgrid::solve::{self, Budget, Exhausted, Grade, Solution};
@@ -60,7 +60,8 @@ fn assert_no_two_pull_apart(level: &Level, findings: &[Finding], case: &str) {
 #[test]
 fn a_poor_run_is_explained_and_every_remedy_does_what_it_says() {
     let (rng, mut short, mut remedied) = (&mut dice(10), 0, 0);
-    for &algorithm in Algorithm::ALL.iter().cycle().take(630) {
+    for &algorithm in Algorithm::ALL.iter().filter(|it| it.about().estimates != Estimand::GivenPolicy).cycle().take(650)
+    {
         let text = random_level(rng);
         let mut level = level(&text);
         level.settings = Settings {
@@ -81,7 +82,7 @@ fn a_poor_run_is_explained_and_every_remedy_does_what_it_says() {
         let case = format!("{text}\n{:?}\n{found:#?}", level.settings);
         let is_best = |value: f64| (value - best).abs() <= 1e-9 * (1.0 + best.abs());
 
-        assert!(!solution.is_optimal(run.0.q().greedy_policy()) || is_best(grade.value), "{case}");
+        assert!(!solution.is_optimal(&run.0.policy()) || is_best(grade.value), "{case}");
         if best.is_finite() && !is_best(grade.value) && (grade.value.is_nan() || grade.value <= best - best.abs() / 5.0)
         {
             short += 1;
