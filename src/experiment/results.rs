@@ -68,15 +68,16 @@ pub fn results_table(summaries: &[Summary], measure: Measure) -> Vec<Row> {
         None => number(mean.mean()),
     };
     let name = format!("mean {}", measure.name());
-    let header = ["", &name, "in the last tenth", "median greedy value", "may never end"].map(String::from);
+    let header = ["", &name, "in the last tenth", "median greedy value", "success", "may never end"].map(String::from);
     let combinations = settings_of(summaries);
     let lines = lines(&combinations, None);
     let rows = lines.iter().zip(names(&combinations, &lines, None)).map(|(line, name)| {
         let summary = &summaries[line[0]];
         let median = summary.median_greedy_value().map_or("-".into(), number);
+        let success = summary.success.map_or("-".into(), |success| percent(success.mean()));
         let never = summary.never_ending_share().map_or("-".into(), percent);
         let [overall, last] = [summary.overall, summary.last_tenth].map(|means| interval(means.of(measure)));
-        Row { combination: Some(line[0]), cells: vec![name, overall, last, median, never] }
+        Row { combination: Some(line[0]), cells: vec![name, overall, last, median, success, never] }
     });
     [Row { combination: None, cells: header.into() }].into_iter().chain(rows).collect()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Mean, Measure};
 use crate::learn::{Learner, Settings};
 use crate::run::{Progress, Run, Until};
-use crate::solve::{Budget, Grade};
+use crate::solve::{Budget, Grade, chance_of_success};
 use crate::world::World;
 
 /// Nobody can read the arrows of a larger map side by side.
@@ -34,6 +34,8 @@ pub struct Summary {
     pub last_tenth: Means,
     /// The grade of each run's policy, if all could be graded within the budget.
     pub grades: Option<Vec<Grade>>,
+    /// The exact chance that a run's policy succeeds within the step limit, if that was little work for every run.
+    pub success: Option<Mean>,
     /// In a small world: for each state and action, in how many runs the learned policy can take it.
     pub votes: Vec<Vec<u32>>,
     has_ending: bool,
@@ -140,6 +142,7 @@ impl Summary {
             overall: Means::default(),
             last_tenth: Means::default(),
             grades: Some(Vec::new()),
+            success: world.has_ending().then(Mean::default),
             has_ending: world.has_ending(),
             votes: vec![vec![0; world.actions()]; if states <= MOST_STATES_WITH_VOTES { states } else { 0 }],
         }
@@ -175,6 +178,14 @@ impl Summary {
             grades.push(run.grade(&mut grading.clone()).ok()?);
             Some(grades)
         });
+        self.success = self.success.and_then(|mut success| {
+            // It may cost about half of what the run did.
+            let (world, work) = (run.world(), 300_000 + 3 * progress.steps());
+            let chance =
+                |budget: &mut _| chance_of_success(world, &policy, self.settings.step_limit(world.places()), budget);
+            success.add(grading.clone().within(work, chance).ok()?);
+            Some(success)
+        });
     }
 
     fn shorten(&mut self, episodes: usize, measured: usize) {
@@ -194,6 +205,10 @@ impl Summary {
             ours.total_reward.merge(&theirs.total_reward);
             ours.steps += theirs.steps;
         }
+        self.success = self.success.zip(other.success).map(|(mut ours, theirs)| {
+            ours.merge(&theirs);
+            ours
+        });
         self.overall.merge(&other.overall);
         self.last_tenth.merge(&other.last_tenth);
         self.grades = self.grades.take().zip(other.grades).map(|(mut ours, theirs)| {

@@ -77,6 +77,7 @@ impl Serialize for Entry<'_> {
         map.serialize_entry("steps", &summary.steps)?;
         let grades = [
             ("median_greedy_value", summary.median_greedy_value()),
+            ("mean_success", summary.success.map(|success| success.mean())),
             ("never_ending_share", summary.never_ending_share()),
         ];
         for (key, value) in grades.into_iter().filter(|(_, value)| value.is_some()) {
