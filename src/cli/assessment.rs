@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::flags::ExactFlags;
 use super::terminal;
 use crate::findings::{self, Examined, Finding, Remedy};
-use crate::learn::Value;
+use crate::learn::{Learner, Value};
 use crate::run::Run;
-use crate::solve::{Budget, Exhausted, Grade, Success};
-use crate::words::{number, printable};
+use crate::solve::{Budget, Exhausted, Grade, Success, Values};
+use crate::words::{capitalised, number, printable};
 
 /// The exact figures of a run, as far as the budget went.
 #[derive(Default)]
@@ -20,13 +20,16 @@ pub(super) struct Assessment {
     pub grade: Option<Grade>,
     pub success: Option<Success>,
     pub findings: Option<Vec<Finding>>,
+    /// The exact V that the algorithm estimates, if it estimates one.
+    pub own_values: Option<Values>,
     is_optimal: bool,
+    policy_name: &'static str,
 }
 
 impl Assessment {
     /// Assesses a run, and notes what was too much work.
     pub fn of(run: &Run, exact: ExactFlags, interrupted: Arc<AtomicBool>) -> Self {
-        let mut assessment = Self::default();
+        let mut assessment = Self { policy_name: run.learner().about().estimates.policy_name(), ..Self::default() };
         let budget = &mut exact.budget(run.world().states()).until(interrupted.clone());
         if assessment.fill(run, budget).is_err() {
             let what = match assessment {
@@ -51,6 +54,7 @@ impl Assessment {
         let Examined { solution, findings: of_level } = findings::examine(run.world(), run.settings(), budget)?;
         let grade = run.grade(&mut for_grade)?;
         (self.optimal_value, self.grade) = (Some(solution.values.start()), Some(grade));
+        self.own_values = run.own_values(&mut for_grade);
         self.is_optimal = solution.is_optimal(&run.policy());
         let step_limit = run.settings().step_limit(run.world().places());
         self.success = Success::of(&run.policy(), &solution, step_limit, &mut for_grade).ok();
@@ -67,7 +71,8 @@ impl Assessment {
             let looks_best = best.is_finite() && !self.is_optimal && number(grade.value) == number(best);
             let (value, best) = (number(grade.value), number(best));
             let caveat = if looks_best { "; not optimal, though these digits agree" } else { "" };
-            writeln!(out, "Greedy policy:  exact value {value}, best possible {best}{caveat}{endless}")?;
+            let name = capitalised(self.policy_name) + ":";
+            writeln!(out, "{name:16}exact value {value}, best possible {best}{caveat}{endless}")?;
         }
         if let Some(success) = self.success.filter(Success::is_possible) {
             writeln!(out, "Its success:    {}", success.describe())?;

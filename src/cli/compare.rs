@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
 use super::opened::{ActionsFlag, Opened};
+use super::policy::PolicyFlag;
 use super::{signals, terminal};
 use crate::experiment::{
     Experiment, Figure, Look, MOST_SMOOTHED, Measure, TooLarge, originals, parse_range, results_table,
@@ -60,6 +61,8 @@ pub(super) struct Compare {
     #[command(flatten)]
     actions: ActionsFlag,
     #[command(flatten)]
+    policy: PolicyFlag,
+    #[command(flatten)]
     exact: ExactFlags,
     #[command(flatten)]
     learning: LearningFlags<true>,
@@ -92,8 +95,10 @@ impl Compare {
         let Opened { source, level, world } = self.actions.open(&self.level)?;
         let too_large = |error: TooLarge| Failure::Usage(error.to_string());
         let combinations = self.learning.0.combinations(level.settings).map_err(too_large)?;
+        let policy = self.policy.read(&world, &Vec::from_iter(combinations.iter().map(|it| it.algorithm)))?;
         let experiment = Experiment::measuring(self.measure, self.steps, world.clone(), combinations, self.runs)
-            .map_err(too_large)?;
+            .map_err(too_large)?
+            .following(policy.as_ref());
         let [csv, picture] = terminal::outputs([&self.csv, &self.plot], source.path())?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize).build();
         let pool = pool.map_err(|error| Failure::Work(format!("cannot start the threads: {error}")))?;

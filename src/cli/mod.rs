@@ -11,6 +11,7 @@ mod levels;
 mod maps;
 mod opened;
 mod plan;
+mod policy;
 mod signals;
 mod solve;
 mod task;

@@ -9,10 +9,13 @@ use super::assessment::{Assessment, FindingEntry};
 use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
 use super::opened::{ActionsFlag, Opened};
+use super::policy::PolicyFlag;
 use super::{maps, signals, terminal};
 use crate::export::{json, tables};
 use crate::files::Output;
+use crate::learn::{Estimand, Learner};
 use crate::level::Level;
+use crate::mdp::PerAction;
 use crate::run::{Observer, Progress, Run, Until, saved};
 use crate::words::{amount, counted, number, percent, printable};
 
@@ -48,18 +51,26 @@ pub(super) struct Train {
     #[command(flatten)]
     pub actions: ActionsFlag,
     #[command(flatten)]
+    pub policy: PolicyFlag,
+    #[command(flatten)]
     pub exact: ExactFlags,
     #[command(flatten)]
     pub learning: LearningFlags,
 }
 
 #[derive(serde::Serialize)]
-struct Report<A, Q, S> {
+struct Report<A, V, Q, C, S> {
     episodes: u64,
     steps: u64,
     actions: A,
     #[serde(skip_serializing_if = "Option::is_none")]
+    v: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     q: Option<Q>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chances: Option<C>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     states: Option<S>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,7 +89,10 @@ struct Report<A, Q, S> {
 #[derive(serde::Serialize)]
 struct Learned<Q> {
     v: f64,
-    q: Q,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    q: Option<Q>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chances: Option<PerAction>,
 }
 
 impl Train {
@@ -111,7 +125,10 @@ impl Train {
         attempts.write(save, |out| saved::write(&level, &run, out));
         attempts.write(csv, |_| Ok(()));
         attempts.write(trace, |_| Ok(()));
-        attempts.write(q_table, |out| tables::q_table(run.world(), run.q(), out));
+        attempts.write(q_table, |out| match run.learner().about().estimates {
+            Estimand::GivenPolicy => tables::state_values(run.world(), |state| run.state_value(state), out),
+            _ => tables::q_table(run.world(), run.q(), out),
+        });
         terminal::tell_speed(run.progress().steps() - steps_before, took);
 
         let assessment = Assessment::of(&run, self.exact, interrupted);
@@ -127,10 +144,12 @@ impl Train {
         let Some(path) = &self.resume else {
             let Opened { source, level, world } =
                 self.actions.open(self.level.as_deref().unwrap_or("classic".as_ref()))?;
-            let run = Run::new(world, self.learning.overrides().apply(level.settings));
+            let settings = self.learning.overrides().apply(level.settings);
+            let policy = self.policy.read(&world, &[settings.algorithm])?;
+            let run = Run::new(world, settings).following(policy.as_ref());
             return Ok((level, run, source.path().map(PathBuf::from)));
         };
-        self.actions.refuse_for_saved_run()?;
+        self.actions.refuse_for_saved_run().and(self.policy.refuse_for_saved_run())?;
         let (level, mut run) = saved::open(path)?;
         run.resume_with(&self.learning.overrides()).map_err(Failure::Usage)?;
         if self.steps.is_none() && run.settings().episodes <= run.progress().episodes() {
@@ -155,12 +174,22 @@ impl Train {
 
     fn write_json(&self, run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
         let file = self.level.as_ref().or(self.resume.as_ref()).map(|path| path.to_string_lossy()).unwrap_or_default();
+        let (estimates, rates) = (run.learner().about().estimates, run.settings().rates(run.progress().episodes()));
+        let (has_q, has_chances) = (estimates != Estimand::GivenPolicy, estimates == Estimand::OwnPolicy);
+        let chances = |state| run.learner().behaviour(run.q(), state, &rates);
         let report = Report {
             episodes: run.progress().episodes(),
             steps: run.progress().steps(),
             actions: json::actions(run.world()),
-            q: json::grid(run.world(), |state| run.q().values(state)),
-            states: json::states(run.world(), |state| Learned { v: run.q().max(state), q: run.q().values(state) }),
+            v: json::grid(run.world(), |state| run.state_value(state)),
+            q: json::grid(run.world(), |state| run.q().values(state)).filter(|_| has_q),
+            chances: json::grid(run.world(), chances).filter(|_| has_chances),
+            states: json::states(run.world(), |state| Learned {
+                v: run.state_value(state),
+                q: has_q.then(|| run.q().values(state)),
+                chances: has_chances.then(|| chances(state)),
+            }),
+            error: assessment.own_values.as_ref().map(|exact| exact.error_of(|state| run.state_value(state))),
             optimal_value: assessment.optimal_value,
             greedy_value: assessment.grade.map(|grade| grade.value),
             success: assessment.success.map(|success| success.chance),
@@ -171,16 +200,35 @@ impl Train {
     }
 }
 
+/// The policy that was learned, and where the algorithm estimates V, that beside the exact one.
+fn write_maps(run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
+    let (world, estimates) = (run.world(), run.learner().about().estimates);
+    if estimates != Estimand::GivenPolicy {
+        maps::write(out, world, |state| {
+            let best = run.q().best(state);
+            let arrows = if best == world.all_actions() { "·".into() } else { world.grid().arrows(best) };
+            match estimates {
+                Estimand::OwnPolicy => format!("{arrows} {:.0}%", 100.0 * run.policy().chance(state, best.first())),
+                _ => arrows,
+            }
+        })?;
+    }
+    if estimates.is_of_states() {
+        writeln!(out, "{}Learned V:\n", if estimates == Estimand::OwnPolicy { "\n" } else { "" })?;
+        maps::write(out, world, |state| number(run.state_value(state)))?;
+    }
+    if let Some(exact) = &assessment.own_values {
+        let error = number(exact.error_of(|state| run.state_value(state)));
+        writeln!(out, "\nExact V of the {}; the root mean square error is {error}:\n", estimates.policy_name())?;
+        maps::write(out, world, |state| number(exact.v(state)))?;
+    }
+    Ok(())
+}
+
 fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
-    let (world, progress, policy) = (run.world(), run.progress(), run.policy());
+    let progress = run.progress();
     writeln!(out, "{}: {}\n", printable(&level.name), run.settings().describe_after(progress.episodes()))?;
-    maps::write(out, run.world(), |state| {
-        if policy.actions(state) == world.all_actions() {
-            "·".into()
-        } else {
-            world.grid().arrows(policy.actions(state))
-        }
-    })?;
+    write_maps(run, assessment, out)?;
     writeln!(
         out,
         "\nTrained:        {}, {}",

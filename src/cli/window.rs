@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::failure::Failure;
 use super::flags::LearningFlags;
 use super::opened::ActionsFlag;
+use super::policy::PolicyFlag;
 use super::terminal;
 use super::train::Train;
 use crate::run::saved;
@@ -26,6 +27,8 @@ pub(super) struct Window {
     #[command(flatten)]
     actions: ActionsFlag,
     #[command(flatten)]
+    policy: PolicyFlag,
+    #[command(flatten)]
     learning: LearningFlags,
 }
 
@@ -33,15 +36,15 @@ impl Window {
     pub fn run(mut self) -> Result<(), Failure> {
         self.resume = self.resume.or(saved::is_saved_run(&self.level).then(|| self.level.clone()));
         if self.resume.is_some() {
-            self.actions.refuse_for_saved_run()?;
+            self.actions.refuse_for_saved_run().and(self.policy.refuse_for_saved_run())?;
         }
         let Some(obstacle) = self.open()? else { return Ok(()) };
         if self.screenshot.is_some() {
             return Err(Failure::Work(format!("--screenshot needs the window, but {obstacle}")));
         }
         terminal::tell(&format!("note: {obstacle}. Training in the terminal instead."));
-        let Self { level, resume, actions, learning, .. } = self;
-        Train { level: Some(level), resume, actions, learning, ..Train::default() }.run()
+        let Self { level, resume, actions, policy, learning, .. } = self;
+        Train { level: Some(level), resume, actions, policy, learning, ..Train::default() }.run()
     }
 
     /// Runs the window until it is closed, or says why there can be none.
@@ -64,7 +67,9 @@ impl Window {
         };
         let path = self.resume.as_ref().unwrap_or(&self.level);
         let flags = Flags { settings: self.learning.overrides(), actions: self.actions.actions.clone() };
-        let level = OpenLevel::of(contents, path, flags).map_err(Failure::Usage)?;
+        let mut level = OpenLevel::of(contents, path, flags).map_err(Failure::Usage)?;
+        let policy = self.policy.read(level.run.world(), &[level.run.settings().algorithm])?;
+        level.run = std::sync::Arc::unwrap_or_clone(level.run).following(policy.as_ref()).into();
         let [screenshot] =
             terminal::outputs([&self.screenshot], level.origin.level_file().or(level.origin.saved_run()))?;
         match desktop::run(level, self.paused, screenshot) {

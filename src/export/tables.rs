@@ -154,6 +154,16 @@ pub fn q_table(world: &World, q: &QTable, out: &mut dyn Write) -> io::Result<()>
     table.flush()
 }
 
+/// V, in a row for each state that the agent can take a step from.
+pub fn state_values(world: &World, v: impl Fn(State) -> f64, out: &mut dyn Write) -> io::Result<()> {
+    let columns = StateColumns::new(world);
+    let mut table = table(out, &format!("{},v", columns.header("")))?;
+    for state in world.live_states() {
+        table.serialize((columns.of(state), v(state)))?;
+    }
+    table.flush()
+}
+
 /// A number for each action, in a row for each state that the agent can take a step from.
 pub fn action_values<Row: Serialize>(
     world: &World,

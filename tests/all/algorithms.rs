@@ -1,11 +1,13 @@
 //! Each algorithm against updates worked out by hand.
 
 use qgrid::learn::Algorithm::{self, *};
-use qgrid::learn::{Cause, Explorer, Learner, QTable, Reason, Settings};
-use qgrid::mdp::Shape;
+use qgrid::learn::{Cause, Explorer, Learner, QTable, Reason, Settings, Ties};
+use qgrid::mdp::{Action, Shape};
 use qgrid::run::{Run, Until};
+use qgrid::solve::Budget;
+use rand::RngExt;
 
-use crate::support::{CHANCY, CLASSIC, LEFT, RIGHT, UP, assert_near, dice, run, run_by, walk};
+use crate::support::{CHANCY, CLASSIC, LEFT, RIGHT, UP, assert_near, dice, pick, run, run_by, walk};
 
 /// Each step pays -1, and the goal 10. α is 0.5, γ 0.9 and λ 0.5.
 fn corridor(algorithm: Algorithm, more: &str) -> Run {
@@ -139,8 +141,15 @@ fn prioritized_sweeping_works_backwards_from_the_goal() {
 
 #[test]
 fn without_traces_or_planning_each_is_its_one_step_parent() {
-    for (algorithm, parent) in [(SarsaLambda, Sarsa), (QLambda, QLearning), (DynaQ, QLearning)] {
-        let text = CHANCY.replace("planning_steps: 3", "planning_steps: 0, lambda: 0");
+    for (algorithm, parent) in [
+        (SarsaLambda, Sarsa),
+        (QLambda, QLearning),
+        (DynaQ, QLearning),
+        (NStepSarsa, Sarsa),
+        (TdLambda, Td),
+        (NStepTd, Td),
+    ] {
+        let text = CHANCY.replace("planning_steps: 3", "planning_steps: 0, lambda: 0, n: 1");
         let [mut child, mut parent] = [algorithm, parent].map(|algorithm| run_by(algorithm, &text));
         child.train(Until::steps(2000));
         parent.train(Until::steps(2000));
@@ -177,4 +186,101 @@ fn a_schedule_multiplies_after_each_episode_down_to_its_floor() {
     let mut run = run(r#"(map: ["SG"], learning: (alpha: 0.5, alpha_decay: 0.5, epsilon: 0))"#);
     run.train(Until::episodes(2));
     assert_right(&run, &[50.0 + 0.25 * 50.0]);
+}
+
+#[test]
+fn n_step_sarsa_waits_for_n_rewards() {
+    let text = r#"(map: ["S..G"], tiles: {'G': (reward: 10)}, step_reward: -1,
+        learning: (alpha: 0.5, gamma: 0.9, n: 2, initial_q: 4))"#;
+    let mut run = run_by(NStepSarsa, text);
+    assert!(run.step(Some(RIGHT)).updates.is_empty());
+    // -1 - 0.9 + 0.81 × 4 = 1.34, then -1 + 9 = 8, then 10.
+    walk(&mut run, "R");
+    assert_right(&run, &[2.67, 4.0, 4.0]);
+    let causes = Vec::from_iter(run.step(Some(RIGHT)).updates.iter().map(|update| update.cause));
+    assert_eq!(causes, [Cause::Steps(2), Cause::Steps(1)]);
+    assert_right(&run, &[2.67, 6.0, 7.0]);
+}
+
+#[test]
+fn dyna_q_plus_plans_with_a_bonus_and_with_actions_that_it_never_tried() {
+    let text =
+        r#"(map: ["S.G"], actions: [Up, Right], learning: (alpha: 1, gamma: 0, kappa: 0.5, planning_steps: 50))"#;
+    let mut run = run_by(DynaQPlus, text);
+    // Here action 0 is up, and 1 is right.
+    walk(&mut run, "DUUU");
+    assert_eq!([run.q().values(0), run.q().values(1)], [[1.0, 0.5 * 3f64.sqrt()], [0.0, 1.0]]);
+}
+
+#[test]
+fn the_books_model_forgets_all_but_the_last_outcome() {
+    let text = r#"(map: ["SG"], changes: [(at_step: 3, map: ["SX"])], learning: (alpha: 1, model: Last))"#;
+    for algorithm in [DynaQ, PrioritizedSweeping] {
+        for (model, value) in [("Last", -100.0), ("Counts", 50.0)] {
+            let mut run = run_by(algorithm, &text.replace("Last", model));
+            walk(&mut run, "RRRR");
+            assert_right(&run, &[value]);
+        }
+    }
+}
+
+#[test]
+fn first_index_ties_take_the_first_action_and_are_graded_so() {
+    for algorithm in [QLearning, Sarsa, DoubleQ, DynaQ] {
+        let mut run = run_by(algorithm, r#"(map: ["SG"], learning: (epsilon: 0, ties: First))"#);
+        run.train(Until::steps(100));
+        assert_eq!(run.q().tries(0), [100, 0, 0, 0]);
+        assert_eq!(run.grade(&mut Budget::unlimited()).unwrap().value, 0.0);
+        assert!(rmp_serde::from_slice::<Run>(&rmp_serde::to_vec(&run).unwrap()).unwrap() == run);
+    }
+}
+
+#[test]
+fn a_rows_best_actions_follow_every_change_of_it() {
+    let rng = &mut dice(3);
+    for (actions, ties) in (1..=9).flat_map(|actions| [(actions, Ties::Random), (actions, Ties::First)]) {
+        let mut q = QTable::new(Shape { states: 1, actions }, 0.0).breaking_ties(ties);
+        for _ in 0..300 {
+            q.set(0, Action::new(rng.random_range(0..actions)), pick(rng, &[-1.0, 0.0, 1.0, 2.0]));
+            let max = q.values(0).iter().copied().fold(f64::MIN, f64::max);
+            let tied = (0..actions).filter(|&index| q.values(0)[index] == max).map(Action::new);
+            assert_eq!((q.max(0), q.best(0)), (max, tied.take(if ties == Ties::First { 1 } else { 9 }).collect()));
+        }
+    }
+}
+
+#[test]
+fn actor_critic_moves_the_preferences_by_the_error_of_v() {
+    let mut run = corridor(ActorCritic, "critic_alpha: 0.2");
+    walk(&mut run, "RR");
+    // δ is -1 and then 10, and the second is discounted once. Each action had the chance 1/4.
+    assert_eq!([run.state_value(0), run.state_value(1)], [-0.2, 2.0]);
+    assert_eq!(run.q().values(0), [0.125, 0.125, 0.125, -0.375]);
+    assert_eq!(run.q().values(1), [-1.125, -1.125, -1.125, 3.375]);
+    assert_near(run.policy().chance(1, RIGHT), 1.0 / (1.0 + 3.0 * (-4.5f64).exp()), 1e-12);
+    // In the next episode δ is -1 + 0.9 × 2 + 0.2, undiscounted again.
+    walk(&mut run, "R");
+    assert_right(&run, &[-0.375 + 0.5 * (1.0 - 1.0 / (1.0 + 3.0 * 0.5f64.exp()))]);
+}
+
+#[test]
+fn reinforce_waits_for_the_return_and_holds_it_against_the_baseline() {
+    let mut run = corridor(Reinforce, "critic_alpha: 0.5, initial_q: 2");
+    assert!(run.step(Some(RIGHT)).updates.is_empty());
+    walk(&mut run, "R");
+    // The returns are 8 and 10, so δ is 6 and 8.
+    assert_eq!([run.state_value(0), run.state_value(1)], [5.0, 6.0]);
+    assert_right(&run, &[2.0 + 0.5 * 6.0 * 0.75, 2.0 + 0.5 * 0.9 * 8.0 * 0.75]);
+}
+
+#[test]
+fn a_policy_gradient_is_graded_as_the_random_policy_that_it_is() {
+    for algorithm in [Reinforce, ActorCritic] {
+        let mut run = run_by(algorithm, r#"(map: ["XSG"], actions: [Left, Right], learning: (alpha: 0.001))"#);
+        run.train(Until::episodes(30));
+        let (right, budget) = (run.policy().chance(1, Action::new(1)), &mut Budget::unlimited());
+        assert!((0.6..0.99).contains(&right));
+        assert_near(run.grade(budget).unwrap().value, 100.0 * right - 100.0 * (1.0 - right), 1e-9);
+        assert_near(run.reference_values(budget).unwrap().v(1), 200.0 * right - 100.0, 1e-9);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use qgrid::learn::Algorithm;
+use qgrid::learn::{Algorithm, Estimand};
 use qgrid::run::{Breakpoints, Fired, Run, Taken, Until, Watch};
 
 use crate::support::{level, run_by, solved};
@@ -11,8 +11,14 @@ const LEVEL: &str = r#"(map: ["S...", ".#X.", "...G"], step_reward: -1, learning
 
 /// `is_due` is given the run before a step, the step, and the run after it.
 fn assert_stops(breakpoints: Breakpoints, is_due: impl Fn(&Run, Taken, &Run) -> bool, is_it: fn(Fired) -> bool) {
-    for &algorithm in Algorithm::ALL {
-        let (mut slow, mut fast) = (run_by(algorithm, LEVEL), run_by(algorithm, LEVEL));
+    // Prediction has no best actions to watch.
+    let awaits_learning = breakpoints.optimal || breakpoints.best_changes.is_some();
+    for &algorithm in
+        Algorithm::ALL.iter().filter(|it| !awaits_learning || it.about().estimates != Estimand::GivenPolicy)
+    {
+        // With rewards of 100, a policy gradient needs a small α to go on exploring.
+        let alpha = if algorithm.about().estimates == Estimand::OwnPolicy { "alpha: 0.002" } else { "alpha: 0.2" };
+        let [mut slow, mut fast] = [(); 2].map(|()| run_by(algorithm, &LEVEL.replace("alpha: 0.2", alpha)));
         let mut step = || {
             let before = slow.clone();
             is_due(&before, slow.step(None).taken.unwrap(), &slow)

@@ -1,8 +1,8 @@
 //! Faults that implementations of these algorithms often have.
 
 use qgrid::grid::Act;
-use qgrid::learn::Algorithm;
-use qgrid::run::Until;
+use qgrid::learn::{Algorithm, Learner};
+use qgrid::run::{Run, Until};
 
 use crate::support::{CHANCY, Folder, RIGHT, UP, assert_near, level, run, run_by, solved, walk};
 
@@ -11,12 +11,18 @@ fn expected(algorithm: Algorithm, old: f64, target: f64) -> f64 {
     if algorithm == Algorithm::DoubleQ { (old + target) / 2.0 } else { target }
 }
 
+/// What was learned of going right from the start.
+fn learned(run: &Run) -> f64 {
+    if run.learner().about().estimates.is_of_states() { run.state_value(0) } else { run.q().get(0, RIGHT) }
+}
+
 #[test]
 fn an_ending_is_worth_nothing_whatever_the_initial_values() {
     for &algorithm in Algorithm::ALL {
-        let mut run = run_by(algorithm, r#"(map: ["SG"], learning: (alpha: 1, initial_q: 500))"#);
+        let mut run =
+            run_by(algorithm, r#"(map: ["SG"], learning: (alpha: 1, critic_alpha: 1, kappa: 0, initial_q: 500))"#);
         walk(&mut run, "R");
-        assert_eq!(run.q().get(0, RIGHT), expected(algorithm, 500.0, 100.0), "{algorithm:?}");
+        assert_eq!(learned(&run), expected(algorithm, 500.0, 100.0), "{algorithm:?}");
     }
 }
 
@@ -32,9 +38,12 @@ fn no_trace_outlives_its_episode() {
 #[test]
 fn a_cut_still_looks_at_the_next_cell() {
     for &algorithm in Algorithm::ALL {
-        let mut run = run_by(algorithm, r#"(map: ["S.G"], learning: (alpha: 1, initial_q: 10, max_steps: 1))"#);
+        let mut run = run_by(
+            algorithm,
+            r#"(map: ["S.G"], learning: (alpha: 1, critic_alpha: 1, planning_steps: 1, kappa: 0, initial_q: 10, max_steps: 1))"#,
+        );
         assert!(run.step(Some(RIGHT)).taken.unwrap().truncated);
-        assert_near(run.q().get(0, RIGHT), expected(algorithm, 10.0, 9.0), 1e-12);
+        assert_near(learned(&run), expected(algorithm, 10.0, 9.0), 1e-12);
     }
 }
 

@@ -21,6 +21,7 @@ mod measures;
 mod outputs;
 mod own_learners;
 mod planning;
+mod prediction;
 mod round_trips;
 mod saved_runs;
 mod seeded;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use qgrid::experiment::Experiment;
 use qgrid::findings;
-use qgrid::learn::{Algorithm, Explorer, QTable, Settings};
+use qgrid::learn::{Algorithm, Estimand, Explorer, QTable, Settings};
 use qgrid::mdp::{Action, ActionSet, Policy, Shape};
 use qgrid::run::{Run, Until, saved};
 use qgrid::solve::{self, Budget};
@@ -118,9 +118,14 @@ fn every_algorithm_learns_a_table_and_goes_on_after_being_saved() {
             straight.train(Until::episodes(3000));
             stopped.train(Until::episodes(3000));
             assert!(stopped == straight, "{algorithm:?} with {actions}");
-            assert_near(straight.grade(budget).unwrap().value, best, 1e-9);
-            let exact = straight.reference_values(budget).unwrap();
-            assert_near(straight.q().max(2), max(&exact.q(2)), 1.5);
+            let (value, exact) = (straight.grade(budget).unwrap().value, straight.reference_values(budget).unwrap());
+            match algorithm.about().estimates {
+                Estimand::GivenPolicy => assert_near(value, exact.start(), 1e-9),
+                Estimand::OwnPolicy => assert_near(value, best, 0.1 * best),
+                _ => assert_near(value, best, 1e-9),
+            }
+            let exact = if algorithm.about().estimates.is_of_states() { exact.v(2) } else { max(&exact.q(2)) };
+            assert_near(straight.state_value(2), exact, 1.5);
         }
     }
 }
