@@ -149,6 +149,8 @@ pub struct Assessment {
     pub is_optimal: bool,
     /// Unless it is too much work, or there is no luck in the level.
     pub success: Option<Success>,
+    /// By state: the exact V that the algorithm estimates, if it estimates one.
+    pub own_values: Option<Vec<f64>>,
     pub findings: Vec<Finding>,
 }
 
@@ -172,6 +174,7 @@ impl Job for AssessRun {
             grade,
             is_optimal: solution.is_optimal(&run.policy()),
             success: run.world().is_random().then(success).and_then(Result::ok),
+            own_values: run.own_values(budget).map(|exact| (0..run.q().states()).map(|state| exact.v(state)).collect()),
             findings: findings::of_run(&solution, &run, grade, budget).unwrap_or_default(),
         }))
     }

@@ -83,9 +83,11 @@ fn assess(
     pending_seek: Res<PendingSeek>,
     mut background: Background,
 ) {
-    if let Some(latest) = assessment.job.collect(&mut background) {
+    if let Some(latest) = assessment.bypass_change_detection().job.collect(&mut background) {
         assessment.latest = Some(latest);
     }
+    // Only a new answer counts as a change, since the board is looked over again after each.
+    let assessment = assessment.bypass_change_detection();
     let (settings, is_moving) = (**run.hyperparameters, playback.is_running() || pending_seek.is_some());
     assessment.waits_for_pause = is_moving && run.q.states() > MOST_STATES_WHILE_MOVING;
     let is_due = !assessment.waits_for_pause && (!is_moving || assessment.job.has_rested());

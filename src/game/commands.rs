@@ -19,7 +19,7 @@ use super::selection::Select;
 use super::simulation::tuning::Tune;
 use super::speed::SpeedCommand;
 use super::stops::SetStops;
-use super::submission::CloseSubmission;
+use super::submission::{CloseSubmission, Predict};
 use super::tabs::{Panel, SwitchPanel, SwitchTab, Tab};
 use super::view::ViewCommand;
 use crate::findings::Change;
@@ -56,6 +56,10 @@ pub enum Command {
     File(FileCommand),
     /// Put away the policy or Q-table that was opened.
     CloseSubmission,
+    /// Begin a run that predicts the values of the opened file's policy, or of the random one.
+    Predict {
+        follows_file: bool,
+    },
     Notify(Notice),
     DismissNotice,
 }
@@ -96,6 +100,7 @@ impl Command {
             Self::Design(design) => commands.trigger(design),
             Self::Edit(command) => commands.trigger(command),
             Self::File(command) => commands.trigger(command),
+            Self::Predict { follows_file } => commands.trigger(Predict { follows_file }),
             Self::CloseSubmission => commands.trigger(CloseSubmission),
             Self::Notify(notice) => commands.trigger(notice),
             Self::DismissNotice => {}

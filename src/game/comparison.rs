@@ -141,6 +141,7 @@ impl Design {
             too_many(lines(&combinations, against).len(), MOST_CURVES, "curves", advice)?;
         }
         Experiment::measuring(measure, self.steps, environment.first().clone(), combinations, self.runs)
+            .map(|experiment| experiment.following(environment.given_policy()))
             .map_err(|error| error.to_string())
     }
 
@@ -181,6 +182,8 @@ fn forget_design(_: On<OpenLevel>, mut comparison: ResMut<Comparison>) {
 }
 
 fn follow_algorithm(began: On<RunBegan>, mut comparison: ResMut<Comparison>, before: Option<Res<Hyperparameters>>) {
+    // The run may bring another policy to predict.
+    comparison.job.outdate();
     let algorithm = began.run.settings().algorithm;
     if before.is_some_and(|before| before.algorithm != algorithm) {
         comparison.design.take_if(|design| !design.algorithms.contains(&algorithm));

@@ -172,7 +172,7 @@ fn adopt(
     let world = if is_same_world { learned.environment.first().clone() } else { adopt.world.clone() };
     let run = match keeps_table.0 {
         true => Run::carrying_over(world, settings, &learned.run.to_run(**learned.hyperparameters)),
-        false => Run::new(world, settings),
+        false => Run::new(world, settings).following_from(&learned.environment, learned.environment.given_policy()),
     };
     commands.trigger(RunBegan { run: Arc::new(run), cause: Beginning::LevelEdited });
     if !is_same_world {

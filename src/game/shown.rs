@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::assessment::RunAssessment;
 use super::editor::{Editor, Preview};
 use super::exact::ExactAnswer;
 use super::planning::Planning;
@@ -11,20 +12,24 @@ use super::submission::Submitted;
 use super::tabs::Tab;
 use super::view::View;
 use crate::grading::Submission;
-use crate::learn::{Learner as _, QTable};
+use crate::learn::{Estimand, Learner as _, QTable};
 use crate::mdp::PerAction;
 use crate::solve::{Planner, Solution};
 
 #[derive(Clone, Copy)]
 pub enum Shown<'a> {
     Learned(&'a QTable),
-    /// One of two tables whose mean is the learned one.
-    OneOfTwo(&'a QTable),
-    /// The largest learned value of each state.
+    /// Another of the learner's tables: one of Double Q-learning's two, or a policy gradient's preferences.
+    Table(&'a QTable),
+    /// The learner's estimate of V.
     Values(&'a QTable),
     Visits(&'a QTable),
     Exact(&'a Solution),
     Error(&'a QTable, &'a Solution),
+    /// By state, the exact V of the learner's policy.
+    OwnExact(&'a [f64]),
+    /// The learner's V, less that.
+    OwnError(&'a [f64]),
     Plan(&'a Planner),
     /// The exact values of the level being edited.
     Draft(&'a Solution),
@@ -47,6 +52,7 @@ pub struct ShownValues<'w> {
     learner: Res<'w, Learner>,
     hyperparameters: Res<'w, Hyperparameters>,
     exact: Res<'w, ExactAnswer>,
+    assessment: Res<'w, RunAssessment>,
     planning: Res<'w, Planning>,
     editor: Res<'w, Editor>,
     preview: Res<'w, Preview>,
@@ -64,7 +70,11 @@ impl<'w> ShownValues<'w> {
                 (solution.values.world().grid().size() == self.editor.level().rules.size)
                     .then_some(Shown::Draft(solution))
             }
+            (_, View::Learned) if self.learner.about().estimates.is_of_states() => Some(Shown::Values(q)),
             (_, View::Learned) => Some(Shown::Learned(q)),
+            (_, View::Preferences) => Some(Shown::Table(q)),
+            (_, View::OwnExact) => self.own_values().map(Shown::OwnExact),
+            (_, View::OwnError) => self.own_values().map(Shown::OwnError),
             (_, View::Values) => Some(Shown::Values(q)),
             (_, View::Submitted) => {
                 let file = Res::clone(&self.submitted).into_inner().as_ref()?;
@@ -72,11 +82,15 @@ impl<'w> ShownValues<'w> {
             }
             (_, View::Visits) => Some(Shown::Visits(q)),
             (_, View::Table(index)) => {
-                Some(Shown::OneOfTwo(Res::clone(&self.learner).into_inner().internals().tables?.get(index)?))
+                Some(Shown::Table(Res::clone(&self.learner).into_inner().internals().tables?.get(index)?))
             }
             (_, View::Exact | View::SoftExact) => self.reference(view).map(Shown::Exact),
             (_, View::Error | View::SoftError) => self.reference(view).map(|exact| Shown::Error(q, exact)),
         }
+    }
+
+    fn own_values(&self) -> Option<&'w [f64]> {
+        Res::clone(&self.assessment).into_inner().under(self.hyperparameters.gamma).known()?.own_values.as_deref()
     }
 
     /// The exact answer that a view is held against.
@@ -84,6 +98,8 @@ impl<'w> ShownValues<'w> {
         let answer = Res::clone(&self.exact).into_inner().under(&self.hyperparameters)?;
         match (self.tab.get(), view) {
             (Tab::Edit, _) => None,
+            // A policy that was given is not meant to be the best one.
+            (Tab::Learn, _) if self.learner.about().estimates == Estimand::GivenPolicy => None,
             (Tab::Learn, View::SoftExact | View::SoftError) => answer.soft.as_ref(),
             _ => Some(&answer.solution),
         }
@@ -95,6 +111,7 @@ impl<'w> ShownValues<'w> {
             || self.q.is_changed()
             || self.hyperparameters.is_changed()
             || self.exact.is_changed()
+            || self.assessment.is_changed()
             || self.planning.is_changed()
             || self.editor.is_changed()
             || self.preview.is_changed()

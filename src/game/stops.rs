@@ -7,7 +7,7 @@ use super::exact::ExactAnswer;
 use super::simulation::state::{Hyperparameters, LatestStep, QTable, RunBegan, Statistics, WorldChanged};
 use super::simulation::stretch::ActiveWatch;
 use super::simulation::timeline::{Branched, Rewind, Timeline};
-use crate::learn::Settings;
+use crate::learn::{Estimand, Settings};
 use crate::run::{Breakpoints, Fired, Progress, Watch};
 use crate::words::count;
 use crate::world::World;
@@ -73,6 +73,10 @@ impl Stops {
             (
                 awaits_learning && settings.rates(progress.episodes()).alpha == 0.0,
                 "A stop on the policy cannot fire: α is 0.",
+            ),
+            (
+                awaits_learning && settings.algorithm.about().estimates == Estimand::GivenPolicy,
+                "A stop on the policy cannot fire: prediction never changes it.",
             ),
             (
                 self.optimal && is_optimal,

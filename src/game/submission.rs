@@ -9,9 +9,11 @@ use super::exact::ExactAnswer;
 use super::frame::Frame;
 use super::level::OpenLevel;
 use super::notice::Notice;
-use super::simulation::state::{Environment, Hyperparameters, WorldChanged};
+use super::simulation::state::{Beginning, Environment, Hyperparameters, RunBegan, WorldChanged};
 use super::tabs::{SwitchTab, Tab};
 use crate::jobs::{GradeFile, GradedFile};
+use crate::learn::{Algorithm, Estimand, Settings};
+use crate::run::Run;
 use crate::words::printable;
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|_: On<CloseSubmission>, mut submitted: ResMut<Submitted>| submitted.0 = None)
         .add_observer(|_: On<OpenLevel>, mut submitted: ResMut<Submitted>| submitted.0 = None)
         .add_observer(grade_again)
+        .add_observer(predict)
         .add_systems(Update, grade.in_set(Frame::Assess));
 }
 
@@ -45,6 +48,29 @@ pub(super) struct Submit {
 
 #[derive(Event)]
 pub(super) struct CloseSubmission;
+
+/// Begins a run that predicts the values of the file's policy, or of the random one.
+#[derive(Event)]
+pub(super) struct Predict {
+    pub follows_file: bool,
+}
+
+fn predict(
+    predict: On<Predict>,
+    submitted: Res<Submitted>,
+    environment: Res<Environment>,
+    hyperparameters: Res<Hyperparameters>,
+    mut commands: Commands,
+) {
+    let graded = submitted.0.as_ref().and_then(|file| file.graded.as_ref()).filter(|_| predict.follows_file);
+    let predicts = hyperparameters.algorithm.about().estimates == Estimand::GivenPolicy;
+    let settings =
+        Settings { algorithm: if predicts { hyperparameters.algorithm } else { Algorithm::Td }, ..**hyperparameters };
+    let policy = graded.map(|graded| Arc::new(graded.submission.policy.clone()));
+    let run = Run::new(environment.first().clone(), settings).following(policy.as_ref());
+    commands.trigger(RunBegan { run: Arc::new(run), cause: Beginning::Reset });
+    commands.trigger(CloseSubmission);
+}
 
 fn open(submit: On<Submit>, mut submitted: ResMut<Submitted>, mut commands: Commands) {
     let (name, bytes) = (printable(&submit.name), submit.bytes.clone());

@@ -4,17 +4,18 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
-use super::selection::Select;
-use super::simulation::state::{Hyperparameters, Learner, Statistics, WorldChanged};
+use super::selection::{Select, Selection};
+use super::simulation::state::{Environment, Hyperparameters, Learner, Statistics, WorldChanged};
 use super::submission::{Submit, Submitted};
 use crate::experiment::Measure;
-use crate::learn::{AnyLearner, Learner as _, Settings};
+use crate::learn::{AnyLearner, Estimand, Learner as _, Settings};
 use crate::level::Brush;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Viewing>()
         .add_observer(look)
         .add_observer(|_: On<Submit>, mut viewing: ResMut<Viewing>| viewing.view = View::Submitted)
+        .add_observer(keep_cell_selected)
         .add_observer(follow_agent_in_new_world)
         .add_systems(Update, drop_unavailable.in_set(Frame::Solve));
 }
@@ -71,20 +72,36 @@ pub enum View {
     Table(usize),
     /// The policy or Q-table that was opened.
     Submitted,
+    /// The exact V of the policy that is given or learned, and the error against it.
+    OwnExact,
+    OwnError,
+    Preferences,
 }
 
 impl View {
     /// Those that make sense for a run.
     pub fn available(settings: &Settings, learner: &AnyLearner, has_file: bool) -> Vec<Self> {
-        let mut views = vec![Self::Learned, Self::Values, Self::Exact, Self::Error, Self::Visits];
+        let mut views = match learner.about().estimates {
+            Estimand::GivenPolicy => vec![Self::Learned, Self::OwnExact, Self::OwnError, Self::Visits],
+            Estimand::OwnPolicy => {
+                vec![Self::Learned, Self::Preferences, Self::OwnExact, Self::OwnError, Self::Exact, Self::Visits]
+            }
+            _ => vec![Self::Learned, Self::Values, Self::Exact, Self::Error, Self::Visits],
+        };
         views.extend(settings.soft_epsilon().into_iter().flat_map(|_| [Self::SoftExact, Self::SoftError]));
         views.extend(learner.internals().tables.into_iter().flat_map(|_| [Self::Table(0), Self::Table(1)]));
         views.extend(has_file.then_some(Self::Submitted));
         views
     }
 
-    pub fn name(self) -> &'static str {
+    /// Its name, for an algorithm that estimates this.
+    pub fn name(self, estimates: Estimand) -> &'static str {
         match self {
+            Self::Learned if estimates == Estimand::GivenPolicy => "Learned V",
+            Self::Learned if estimates == Estimand::OwnPolicy => "V and chances",
+            Self::OwnExact => "Exact V of the policy",
+            Self::OwnError => "Error of V",
+            Self::Preferences => "Preferences",
             Self::Learned => "Learned Q",
             Self::Values => "Values and policy",
             Self::Exact => "Exact Q*",
@@ -131,6 +148,22 @@ fn look(
         ViewCommand::Escape | ViewCommand::ToggleHelp => viewing.shows_help ^= true,
         // These need the board, which observes them itself.
         ViewCommand::Fit | ViewCommand::Picture => {}
+    }
+}
+
+/// The same cell stays selected, under the facts that the user turns to.
+fn keep_cell_selected(
+    command: On<ViewCommand>,
+    selection: Res<Selection>,
+    environment: Res<Environment>,
+    mut commands: Commands,
+) {
+    let grid = environment.grid();
+    if let (ViewCommand::Facts(Some(facts)), Some(state)) = (*command, selection.state)
+        && facts < grid.fact_sets()
+        && facts != grid.facts_of(state)
+    {
+        commands.trigger(Select(grid.state_at(facts, grid.place(state))));
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::loaded::Loaded;
-use crate::mdp::{Action, ActionSet, Policy, Shape, State};
+use crate::mdp::{Action, ActionSet, Policy, Shape, State, likeliest};
 use crate::random::{Chance, Draw, Generator, Uniform};
 
 /// Why an action was taken.
@@ -52,8 +52,7 @@ impl Choice {
     /// An action that a learner draws with chances of its own. The likeliest ones count as the best.
     #[inline(always)]
     pub fn drawn_from(chances: &[f64], rng: &mut Generator) -> Self {
-        let (draw, likeliest) = (Draw::new(rng), chances.iter().copied().fold(0.0, f64::max));
-        let best = ActionSet::of_row(chances, |chance| chance == likeliest);
+        let (draw, best) = (Draw::new(rng), likeliest(chances));
         Self { action: draw.weighted(chances), reason: Reason::OwnPolicy, best, noise: draw.for_world() }
     }
 

@@ -13,6 +13,7 @@ pub(crate) use per_action::unrolled;
 pub(crate) use per_pair::PerPair;
 pub use per_pair::{Shape, State};
 pub use policy::Policy;
+pub(crate) use policy::likeliest;
 
 /// The largest reward or initial value, either side of zero.
 pub const MAX_MAGNITUDE: f64 = 1e12;

@@ -44,6 +44,11 @@ impl Policy {
         self.support[state]
     }
 
+    /// Those that it takes most often there.
+    pub fn likeliest(&self, state: State) -> ActionSet {
+        self.chances(state).map_or(self.support[state], likeliest)
+    }
+
     /// π(a | s).
     #[inline(always)]
     pub fn chance(&self, state: State, action: Action) -> f64 {
@@ -97,4 +102,11 @@ impl Policy {
     pub(crate) fn states(&self) -> usize {
         self.support.len()
     }
+}
+
+/// The actions with the largest of some chances.
+#[inline(always)]
+pub(crate) fn likeliest(chances: &[f64]) -> ActionSet {
+    let largest = chances.iter().copied().fold(0.0, f64::max);
+    ActionSet::of_row(chances, |chance| chance == largest)
 }

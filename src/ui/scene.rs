@@ -32,7 +32,7 @@ use crate::game::tabs::{Panel, Tab};
 use crate::game::travel::PendingSeek;
 use crate::game::view::Viewing;
 use crate::jobs::LevelAnswer;
-use crate::learn::{AnyLearner, Overrides, QTable, Settings, Update};
+use crate::learn::{AnyLearner, Estimand, Overrides, QTable, Settings, Update};
 use crate::level::{Draft, Rules};
 use crate::run::step::Move;
 use crate::run::{Journal, Progress};
@@ -96,6 +96,8 @@ pub struct Scene<'w> {
     /// The world in force, and the one that the run began in, which knows the changes of map.
     pub world: &'w World,
     pub first_world: &'w World,
+    /// Whether prediction follows a file's policy.
+    pub has_given_policy: bool,
     pub settings: &'w Settings,
     pub q: &'w QTable,
     pub learner: &'w AnyLearner,
@@ -143,6 +145,7 @@ impl<'w> SceneParam<'w, '_> {
             survey: self.survey.into_inner(),
             world: environment,
             first_world: environment.first(),
+            has_given_policy: environment.given_policy().is_some(),
             settings,
             q: self.q.into_inner(),
             learner: self.learner.into_inner(),
@@ -187,6 +190,10 @@ impl<'w> Scene<'w> {
     /// Whether the editor holds anything that no file does.
     pub fn has_unsaved_edits(&self) -> bool {
         self.draft.differs_from(&self.file.stored)
+    }
+
+    pub fn estimates(&self) -> Estimand {
+        self.settings.algorithm.about().estimates
     }
 
     pub fn solution(&self) -> Option<&'w Solution> {

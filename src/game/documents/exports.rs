@@ -16,11 +16,12 @@ use crate::game::curves::Curves;
 use crate::game::editor::Editor;
 use crate::game::level::{LevelFile, LevelInPlay};
 use crate::game::shown::{Shown, ShownValues};
-use crate::game::simulation::state::{Environment, Hyperparameters, RunState, Statistics};
+use crate::game::simulation::state::{Environment, Hyperparameters, Learner, QTable, RunState, Statistics};
 use crate::game::simulation::timeline::Timeline;
 use crate::game::tabs::Tab;
 use crate::game::view::View;
 use crate::grading::Submission;
+use crate::learn::Learner as _;
 use crate::mdp::PerAction;
 use crate::platform::files::{self, Purpose};
 use crate::run::saved;
@@ -57,6 +58,8 @@ struct Sources<'w, 's> {
     environment: Res<'w, Environment>,
     hyperparameters: Res<'w, Hyperparameters>,
     run: RunState<'w, 's>,
+    q: Res<'w, QTable>,
+    learner: Res<'w, Learner>,
     statistics: Res<'w, Statistics>,
     timeline: Res<'w, Timeline>,
     curves: Res<'w, Curves>,
@@ -95,8 +98,15 @@ impl Sources<'_, '_> {
     fn write_action_values(&self, view: View, out: &mut dyn Write) -> io::Result<()> {
         let world = &self.environment;
         match self.values.in_view(view).ok_or_else(not_ready)? {
+            Shown::Values(q) if self.learner.about().estimates.is_of_states() => {
+                tables::state_values(world, |state| self.learner.state_value(q, state), out)
+            }
+            Shown::OwnExact(exact) => tables::state_values(world, |state| exact[state], out),
+            Shown::OwnError(exact) => {
+                tables::state_values(world, |state| self.learner.state_value(&self.q, state) - exact[state], out)
+            }
             Shown::Learned(q) | Shown::Values(q) => tables::q_table(world, q, out),
-            Shown::OneOfTwo(q) => tables::action_values(world, |state| q.values(state), out),
+            Shown::Table(q) => tables::action_values(world, |state| q.values(state), out),
             Shown::Visits(q) => tables::action_values(world, |state| q.tries(state), out),
             Shown::Exact(exact) | Shown::Draft(exact) => {
                 tables::action_values(exact.values.world(), |state| exact.values.q(state), out)

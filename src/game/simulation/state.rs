@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::learn::{self, AnyLearner, Choice, Settings};
-use crate::mdp::{Action, State};
+use crate::learn::{self, AnyLearner, Choice, Estimand, Learner as _, Settings};
+use crate::mdp::{Action, Policy, State};
 use crate::random::Generator;
 use crate::run::step::{Learned, Move};
 use crate::run::{Ending, Journal, Parts, Progress, Run};
@@ -41,12 +41,18 @@ pub struct Environment {
     #[deref]
     pub(super) in_force: Arc<crate::world::World>,
     first: Arc<crate::world::World>,
+    given_policy: Option<Arc<Policy>>,
 }
 
 impl Environment {
     /// The world that a run begins in, which knows of the changes that follow.
     pub fn first(&self) -> &Arc<crate::world::World> {
         &self.first
+    }
+
+    /// The policy that prediction follows here, in place of the random one.
+    pub fn given_policy(&self) -> Option<&Arc<Policy>> {
+        self.given_policy.as_ref()
     }
 }
 
@@ -102,7 +108,8 @@ pub enum Beginning {
 impl RunBegan {
     /// A run from its first step, in the same world.
     pub(in crate::game) fn reset(environment: &Environment, settings: Settings) -> Self {
-        Self { run: Arc::new(Run::new(environment.first.clone(), settings)), cause: Beginning::Reset }
+        let run = Run::new(environment.first.clone(), settings).following(environment.given_policy());
+        Self { run: Arc::new(run), cause: Beginning::Reset }
     }
 }
 
@@ -115,17 +122,20 @@ fn install_run(
 ) {
     let Run { world, settings, q, learner, rng, at, progress } = Run::clone(&began.run);
     commands.entity(*agent).insert(Position(at));
-    commands.insert_resource(Environment { in_force: began.run.world().clone(), first: world });
+    // A run of another kind of algorithm leaves the given policy for the next run that predicts.
+    let before = before.filter(|before| Arc::ptr_eq(&before.first, &world));
+    let given_policy = match learner.about().estimates {
+        Estimand::GivenPolicy => learner.given().cloned(),
+        _ => before.as_ref().and_then(|before| before.given_policy.clone()),
+    };
+    commands.insert_resource(Environment { in_force: began.run.world().clone(), first: world, given_policy });
     commands.insert_resource(Hyperparameters(settings));
     commands.insert_resource(QTable(q));
     commands.insert_resource(Learner(learner));
     commands.insert_resource(Rng(rng));
     commands.insert_resource(Statistics(progress));
     commands.insert_resource(LatestStep::default());
-    let is_back_on_another_map = |before: Res<Environment>| {
-        Arc::ptr_eq(&before.first, began.run.first_world()) && !Arc::ptr_eq(&before.in_force, began.run.world())
-    };
-    if before.is_some_and(is_back_on_another_map) {
+    if before.is_some_and(|before| !Arc::ptr_eq(&before.in_force, began.run.world())) {
         commands.trigger(WorldChanged { is_renumbered: false });
     }
 }

@@ -10,7 +10,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(tune);
 }
 
-/// Puts settings in force. A new algorithm, seed or initial value begins the run again.
+/// Puts settings in force. A new algorithm, seed, initial value or way with ties begins the run again.
 #[derive(Event)]
 pub(in crate::game) struct Tune(pub Settings);
 

@@ -90,7 +90,7 @@ impl<'a> Contents<'a> {
 
     /// Whether the numbers are the agent's own.
     pub fn is_learned(&self) -> bool {
-        matches!(self.shown, Some(Shown::Learned(_) | Shown::OneOfTwo(_) | Shown::Values(_)))
+        matches!(self.shown, Some(Shown::Learned(_) | Shown::Table(_) | Shown::Values(_)))
     }
 
     /// Whether marking the starts would tell nothing.
@@ -122,12 +122,12 @@ impl<'a> Contents<'a> {
         let is_live = self.world.is_some_and(|it| it.is_live(state) && self.rules.map[self.grid.place(state)] != WALL);
         let Some(shown) = self.shown.filter(|_| is_live) else { return Numbers::None };
         match shown {
-            Shown::Learned(_) | Shown::OneOfTwo(_) | Shown::Values(_) | Shown::Visits(_)
+            Shown::Learned(_) | Shown::Table(_) | Shown::Values(_) | Shown::Visits(_)
                 if self.tried.visits(state) == 0 =>
             {
                 Numbers::Untried
             }
-            Shown::Learned(q) | Shown::OneOfTwo(q) => Numbers::Each(q.values(state).into()),
+            Shown::Learned(q) | Shown::Table(q) => Numbers::Each(q.values(state).into()),
             Shown::Values(q) => Numbers::One(self.learner.state_value(q, state)),
             Shown::Visits(q) => Numbers::Each(PerAction::from_fn(q.actions(), |it| q.tries(state)[it.index()] as f64)),
             Shown::Exact(solution) => Numbers::Each(solution.values.q(state)),
@@ -135,6 +135,8 @@ impl<'a> Contents<'a> {
             Shown::Error(q, solution) => Numbers::Each(Shown::errors(q, solution, state)),
             Shown::Submitted(Submission { q: Some(q), .. }) => Numbers::Each(q.values(state).into()),
             Shown::Submitted(_) => Numbers::OnlyArrows,
+            Shown::OwnExact(exact) => Numbers::One(exact[state]),
+            Shown::OwnError(exact) => Numbers::One(self.learner.state_value(self.tried, state) - exact[state]),
             Shown::Plan(planner) => Numbers::One(planner.value(state)),
         }
     }
@@ -151,10 +153,9 @@ impl<'a> Contents<'a> {
         let (best, is_known) =
             match self.shown.filter(|_| !matches!(self.numbers_of(state), Numbers::None | Numbers::Untried)) {
                 None => (ActionSet::NONE, false),
-                Some(Shown::OneOfTwo(q)) => (q.best(state), false),
-                Some(Shown::Learned(_) | Shown::Values(_) | Shown::Visits(_) | Shown::Error(..)) => {
-                    (self.policy.actions(state), false)
-                }
+                Some(Shown::Table(q)) => (q.best(state), false),
+                Some(Shown::Learned(_) | Shown::Values(_) | Shown::Visits(_) | Shown::Error(..))
+                | Some(Shown::OwnExact(_) | Shown::OwnError(_)) => (self.policy.likeliest(state), false),
                 Some(Shown::Exact(solution) | Shown::Draft(solution)) => (solution.best(state), true),
                 Some(Shown::Submitted(submission)) => (submission.policy.actions(state), true),
                 Some(Shown::Plan(planner)) => (planner.policy(state), planner.status().is_done),
@@ -165,6 +166,20 @@ impl<'a> Contents<'a> {
             best
         };
         (best, self.judge.map_or(ActionSet::NONE, |judge| best.without(judge.best(state))))
+    }
+
+    /// π(· | s), where it is drawn as an arrow of that length for each action.
+    pub fn chances(&self, state: State) -> Option<&[f64]> {
+        let is_own = matches!(self.shown, Some(Shown::Values(_) | Shown::OwnExact(_) | Shown::OwnError(_)));
+        self.policy.chances(state).filter(|_| is_own && matches!(self.numbers_of(state), Numbers::One(_)))
+    }
+
+    /// What an untried state starts from, in the learned numbers on show.
+    pub fn starting_numbers(&self, state: State) -> Numbers {
+        match self.shown {
+            Some(Shown::Values(q)) => Numbers::One(self.learner.state_value(q, state)),
+            _ => Numbers::Each(self.tried.values(state).into()),
+        }
     }
 
     /// The way that the policy on show goes from each origin, through whatever facts.

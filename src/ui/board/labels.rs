@@ -113,12 +113,10 @@ pub(super) fn paint(painter: &Painter, contents: &Contents, cx: &Cx) {
         };
         let each =
             |state: State, values: &[f64]| paint_each(painter, contents, &spotlight, (state, rect), values, size);
-        match (state, numbers) {
+        // An untried cell shows its starting values while an update looks at them.
+        let shown = state.filter(|_| is_lit && matches!(numbers, Numbers::Untried));
+        match (state, shown.map_or(numbers, |state| contents.starting_numbers(state))) {
             (Some(state), Numbers::Each(values)) if has_room_for_each => each(state, &values),
-            // An untried cell shows its starting values while an update looks at them.
-            (Some(state), Numbers::Untried) if is_lit && has_room_for_each && cx.scene.viewing.view != View::Values => {
-                each(state, cx.scene.q.values(state))
-            }
             (Some(state), Numbers::Each(values)) => one(state, contents.gist(&values)),
             (Some(state), Numbers::One(value)) => one(state, value),
             _ => {}

@@ -6,7 +6,7 @@ use super::contents::{Contents, path_origins};
 use crate::game::tabs::Tab;
 use crate::game::view::View;
 use crate::grid::{Act, Direction};
-use crate::learn::{Learner, Updates};
+use crate::learn::{Estimand, Learner, Updates};
 use crate::level::{Effect, Ground, Role, Slip, Tile};
 use crate::ui::context::Cx;
 use crate::ui::signs;
@@ -29,6 +29,11 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         && (0..rules.size.cells()).any(|place| contents.is_out_of_reach(place));
     let signs = [(Act::Stay, "○", "stay"), (Act::PickUp, "P", "pick up"), (Act::DropOff, "D", "drop off")];
     let acts = signs.map(|(act, sign, meaning)| (rules.actions.contains(&act), sign, text, meaning));
+    let arrows_mean = match scene.learner.about().estimates {
+        Estimand::OwnPolicy if is_learning && scene.viewing.view != View::Exact => "as long as its chance",
+        Estimand::GivenPolicy if is_learning => "the given policy",
+        _ => "best action",
+    };
     let entries = [
         (is_learning, "■", theme::AGENT, "agent"),
         (has(|_, role| role == Role::Goal), "●", theme::GOAL, "goal"),
@@ -40,8 +45,8 @@ pub(in crate::ui) fn show(ui: &mut Ui, cx: &mut Cx) {
         (is_learning, "■", theme::LINE, "untried"),
         (survey.has_cells_out_of_reach || scene.tab == Tab::Edit || is_partly_reached, "╱", text, "out of reach"),
         (is_learning && scene.learner.about().updates != Updates::OneAStep, "▢", Hue::Note.on(ui), "also updated"),
-        (true, "→", text, "best action"),
-        (scene.tab != Tab::Edit, "×", Hue::Wrong.on(ui), "not optimal"),
+        (true, "→", text, arrows_mean),
+        (scene.reference.is_some(), "×", Hue::Wrong.on(ui), "not optimal"),
         (!path_origins(scene).is_empty(), "━", Color32::from_rgb(235, 190, 40), "greedy path"),
     ];
     ui.horizontal_wrapped(|ui| {

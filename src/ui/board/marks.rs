@@ -9,7 +9,7 @@ use super::labels::{self, SMALLEST_CELL_WITH_A_NUMBER};
 use crate::game::tabs::Tab;
 use crate::grid::Act;
 use crate::learn::Learner;
-use crate::mdp::State;
+use crate::mdp::{Action, State};
 use crate::ui::arrow::{action_sign, arrow};
 use crate::ui::context::Cx;
 use crate::ui::panels::narration;
@@ -87,6 +87,19 @@ fn paint_scenery(painter: &Painter, viewport: &Viewport, contents: &Contents) {
 
 fn paint_policy(painter: &Painter, viewport: &Viewport, contents: &Contents, state: State) {
     let (best, wrong) = contents.arrows(state);
+    if let Some(chances) = contents.chances(state).filter(|_| viewport.cell >= SMALLEST_CELL_WITH_A_NUMBER) {
+        let centre = viewport.centre(contents.grid.place(state)) + vec2(0.0, 0.13 * viewport.cell);
+        for (index, (&act, &chance)) in contents.grid.rules().actions.iter().zip(chances).enumerate() {
+            let colour = if wrong.contains(Action::new(index)) { Hue::Wrong.on_board() } else { theme::INK };
+            let (length, width) = (0.33 * viewport.cell * chance as f32, (viewport.cell / 60.0).clamp(1.0, 3.0));
+            match act.is_move() {
+                _ if length < 1.0 => {}
+                true => arrow(painter, centre, centre + heading(act).normalized() * length, width, colour),
+                false => action_sign(painter, centre, act, length / 2.0, width, colour),
+            }
+        }
+        return;
+    }
     let length = match contents.numbers_of(state) {
         _ if viewport.cell < SMALLEST_CELL_WITH_A_NUMBER => 0.36,
         Numbers::Each(_) if viewport.cell >= contents.slots.smallest_cell() => {

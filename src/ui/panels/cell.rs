@@ -4,8 +4,9 @@ use bevy_egui::egui::{Align2, Grid, Label, RichText, Ui};
 
 use super::charts::{self, Chart, Sample, Series};
 use super::{stops, terms};
+use crate::learn::{Estimand, Learner};
 use crate::level::{Role, Trigger};
-use crate::mdp::{Action, State};
+use crate::mdp::{Action, ActionSet, State};
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::scenery::Scenery;
@@ -29,24 +30,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 
 fn history(ui: &mut Ui, scene: &Scene, state: State) {
     let (samples, (first, last)) = (&scene.selection.values, scene.timeline.history().span());
-    let exact = scene.solution().map(|solution| solution.values.q(state));
+    let (grid, is_v) = (scene.world.grid(), scene.estimates() == Estimand::GivenPolicy);
+    let (exact, key, meaning) = match scene.estimates() {
+        Estimand::GivenPolicy => (exact_v(scene, state).map(|v| [v][..].into()), "by step; dashed: exact", terms::V_PI),
+        Estimand::OwnPolicy => (None, "the preferences, by step", "Their softmax is the policy."),
+        _ => (scene.solution().map(|solution| solution.values.q(state)), "by step; dashed: Q*", terms::Q_STAR),
+    };
     let range =
         charts::range_of(samples.iter().map(|sample| &sample.1).chain(&exact).flat_map(|row| row.iter().copied()));
-    let (grid, actions) = (scene.world.grid(), scene.world.all_actions());
+    let actions = if is_v { ActionSet::all(1) } else { scene.world.all_actions() };
+    let name = |action| if is_v { "V" } else { grid.name(action) };
     let colours: Vec<_> = actions.iter().map(|action| theme::series(action.index(), ui)).collect();
     ui.horizontal_wrapped(|ui| {
         for action in actions.iter() {
             ui.colored_label(colours[action.index()], "━");
-            ui.label(grid.name(action));
+            ui.label(name(action));
         }
-        ui.weak("by step; dashed: Q*").on_hover_text(terms::Q_STAR);
+        ui.weak(key).on_hover_text(meaning);
     });
     let series = actions.iter().map(|action| {
         let samples = samples.iter().map(|(moment, values)| Sample::at(*moment, values[action.index()]));
-        Series::new(grid.name(action), samples.collect(), colours[action.index()])
+        Series::new(name(action), samples.collect(), colours[action.index()])
     });
     let reference = |action: Action| {
-        Some((format!("Q* of {}", grid.name(action)), exact?[action.index()], colours[action.index()]))
+        let label = if is_v { "exact V".into() } else { format!("Q* of {}", name(action)) };
+        Some((label, exact?[action.index()], colours[action.index()]))
     };
     let chart = Chart {
         references: actions.iter().filter_map(reference).collect(),
@@ -54,6 +62,9 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
         ..Chart::new("step", first..=last, range, 190.0, series.collect())
     };
     let shown = chart.show(ui, "cell");
+    if is_v {
+        return;
+    }
     // Each line ends in its arrow, so that colour is not all that tells them apart.
     for (action, value) in actions.iter().zip(samples.last().into_iter().flat_map(|sample| sample.1.iter().copied())) {
         let frame = shown.transform.frame();
@@ -102,6 +113,33 @@ fn describe(ui: &mut Ui, scene: &Scene, state: State) {
         return;
     }
     ui.heading(format!("{}, {}", scene.state_name(state), counted(scene.q.visits(state), "visit")));
+    match scene.estimates().is_of_states() {
+        true => state_value(ui, scene, state),
+        false => action_values(ui, scene, state),
+    }
+    Grid::new("outcomes").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
+        for action in actions.iter() {
+            let most = (24 / actions.len()).clamp(2, 4);
+            let describe = |(chance, outcome): (f64, Outcome)| {
+                let ends = if outcome.link.ends() { ", ends" } else { "" };
+                let next = match grid.facts_of(outcome.next) == grid.facts_of(state) {
+                    true => grid.cell(outcome.next).to_string(),
+                    false => scene.state_name(outcome.next),
+                };
+                format!("{} to {next}, pays {}{ends}", percent(chance), number(outcome.reward))
+            };
+            let mut lines: Vec<String> = world.outcomes(state, action).take(most + 1).map(describe).collect();
+            lines.iter_mut().skip(most).for_each(|line| *line = "and more".into());
+            ui.label(grid.name(action));
+            let text = Label::new(RichText::new(lines.join("\n")).small());
+            ui.add(if grid.has_facts() { text.wrap() } else { text });
+            ui.end_row();
+        }
+    });
+}
+
+fn action_values(ui: &mut Ui, scene: &Scene, state: State) {
+    let (grid, actions) = (scene.world.grid(), scene.world.all_actions());
     let answer = scene.answer;
     let soft = answer.and_then(|answer| answer.soft.as_ref());
     Grid::new("values").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
@@ -129,22 +167,30 @@ fn describe(ui: &mut Ui, scene: &Scene, state: State) {
             ui.end_row();
         }
     });
-    Grid::new("outcomes").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
-        for action in actions.iter() {
-            let most = (24 / actions.len()).clamp(2, 4);
-            let describe = |(chance, outcome): (f64, Outcome)| {
-                let ends = if outcome.link.ends() { ", ends" } else { "" };
-                let next = match grid.facts_of(outcome.next) == grid.facts_of(state) {
-                    true => grid.cell(outcome.next).to_string(),
-                    false => scene.state_name(outcome.next),
-                };
-                format!("{} to {next}, pays {}{ends}", percent(chance), number(outcome.reward))
-            };
-            let mut lines: Vec<String> = world.outcomes(state, action).take(most + 1).map(describe).collect();
-            lines.iter_mut().skip(most).for_each(|line| *line = "and more".into());
-            ui.label(grid.name(action));
-            let text = Label::new(RichText::new(lines.join("\n")).small());
-            ui.add(if grid.has_facts() { text.wrap() } else { text });
+}
+
+fn exact_v(scene: &Scene, state: State) -> Option<f64> {
+    scene.standing.known()?.own_values.as_ref()?.get(state).copied()
+}
+
+/// V beside the exact one, and the policy that it is of.
+fn state_value(ui: &mut Ui, scene: &Scene, state: State) {
+    let (learned, exact) = (number(scene.learner.state_value(scene.q, state)), exact_v(scene, state));
+    ui.label(format!("V is {learned}, and should be {}.", exact.map_or("…".into(), number))).on_hover_text(terms::V_PI);
+    let (policy, has_preferences) = (scene.learner.policy(scene.q), scene.estimates() == Estimand::OwnPolicy);
+    Grid::new("chances").striped(true).min_col_width(52.0).min_row_height(16.0).show(ui, |ui| {
+        ["", "chance", "tries"]
+            .into_iter()
+            .chain(has_preferences.then_some("preference"))
+            .for_each(|name| drop(ui.weak(name)));
+        ui.end_row();
+        for action in scene.world.all_actions().iter() {
+            ui.label(scene.world.grid().name(action));
+            ui.label(percent(policy.chance(state, action)));
+            ui.label(count(scene.q.tries(state)[action.index()]));
+            if has_preferences {
+                ui.label(number(scene.q.get(state, action)));
+            }
             ui.end_row();
         }
     });

@@ -21,9 +21,10 @@ const MOST_POINTS: u64 = 400;
 const HEIGHT: f32 = 96.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let value_name = if cx.scene.estimates().is_of_states() { "The policy's value" } else { "Greedy value" };
     ui.horizontal(|ui| {
         for (is_greedy, name, meaning) in
-            [(false, "Return and length", terms::RETURN), (true, "Greedy value", terms::GREEDY)]
+            [(false, "Return and length", terms::RETURN), (true, value_name, terms::GREEDY)]
         {
             let choice = ui.selectable_label(cx.scene.viewing.shows_greedy_curve == is_greedy, name);
             cx.on_click(choice, Command::View(ViewCommand::GreedyCurve(is_greedy))).on_hover_text(meaning);

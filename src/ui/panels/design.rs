@@ -8,7 +8,7 @@ use crate::experiment::{Look, MOST_SMOOTHED, parse_range};
 use crate::game::Command;
 use crate::game::comparison::{Design, MOST_RUNS, MOST_STEPS};
 use crate::game::documents::requests::{Document, FileCommand, Question};
-use crate::learn::{Algorithm, Field, Kind, Settings, Value};
+use crate::learn::{Algorithm, Estimand, Field, Kind, Settings, Value};
 use crate::ui::context::Cx;
 use crate::words::printable;
 
@@ -142,6 +142,9 @@ fn vary(ui: &mut Ui, label: &str, varied: &mut Option<(String, String)>, taken: 
 
 fn take_away(ui: &mut Ui, cx: &mut Cx, design: &Design) {
     let command = design.command(cx.scene.file, &cx.scene.level.rules, cx.scene.settings, cx.scene.viewing.measure);
+    let predicts = design.algorithms.iter().any(|it| it.about().estimates == Estimand::GivenPolicy);
+    let policy = if predicts && cx.scene.has_given_policy { " --policy FILE" } else { "" };
+    let command = command.map(|command| command + policy);
     ui.horizontal_wrapped(|ui| {
         let copy = ui.add_enabled(command.is_some(), Button::new("Copy the command"));
         if copy.on_disabled_hover_text("Save the level first, so that a command can name it.").clicked() {

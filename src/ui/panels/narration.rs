@@ -2,7 +2,7 @@
 
 use crate::grid::{Act, Direction};
 use crate::layout::Grid;
-use crate::learn::Reason;
+use crate::learn::{Reason, Ties};
 use crate::level::{Effect, Role};
 use crate::run::Taken;
 use crate::run::step::Move;
@@ -30,6 +30,9 @@ fn why(scene: &Scene, taken: &Taken) -> String {
     let grid = scene.world.grid();
     let (action, explorer) = (grid.name(choice.action), taken.rates.explorer);
     let chose = match choice.reason {
+        Reason::Greedy if scene.settings.ties == Ties::First => {
+            format!("it chose {action}, the first of its best actions")
+        }
         Reason::Greedy if choice.best.len() == 1 => format!("it chose {action}, its best action"),
         Reason::Greedy => {
             format!("it drew {action} from a tie for best among {}", counted(choice.best.len() as u64, "action"))
@@ -39,7 +42,7 @@ fn why(scene: &Scene, taken: &Taken) -> String {
             format!("softmax drew {action}, though {} looked best", grid.names(choice.best))
         }
         Reason::Softmax => format!("softmax drew {action}, a best action"),
-        Reason::OwnPolicy => format!("it drew {action} from its own policy"),
+        Reason::OwnPolicy => format!("it drew {action} from the {}", scene.estimates().policy_name()),
         Reason::Yours(Some(planned)) if planned != choice.action => {
             format!("you chose {action}, which replaced its pending action, {}", grid.name(planned))
         }

@@ -3,7 +3,8 @@
 use bevy_egui::egui::{Align2, FontId, Label, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::game::Command;
-use crate::mdp::State;
+use crate::learn::{Estimand, Quantity};
+use crate::mdp::{ActionSet, State};
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 use crate::words::{label, number, printable};
@@ -12,7 +13,12 @@ const ROW: f32 = 20.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
-    let (grid, actions) = (scene.world.grid(), scene.world.all_actions());
+    // Prediction has one value for each state, which the table holds under every action.
+    let (grid, is_v) = (scene.world.grid(), scene.estimates() == Estimand::GivenPolicy);
+    let actions = if is_v { ActionSet::all(1) } else { scene.world.all_actions() };
+    if scene.estimates() == Estimand::OwnPolicy {
+        ui.label("The preferences h(s, a), whose softmax is the policy");
+    }
     let (live, shown) = (&scene.survey.live_states, grid.states_with(scene.facts()));
     let states = &live[live.partition_point(|&it| it < shown.start)..live.partition_point(|&it| it < shown.end)];
     if grid.has_facts() {
@@ -38,7 +44,15 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         let font = FontId { size: (font.size * (room / width).min(1.0)).floor(), ..font };
         ui.painter().text([right, row.center().y].into(), Align2::RIGHT_CENTER, text, font, colour);
     };
-    let heading = |action| if is_narrow { grid.arrow(action).to_string() } else { grid.name(action).into() };
+    let heading = |action| {
+        if is_v {
+            "V".into()
+        } else if is_narrow {
+            grid.arrow(action).to_string()
+        } else {
+            grid.name(action).into()
+        }
+    };
     let first = if grid.has_facts() { "cell" } else { "state" };
     for (column, name) in [first.into()].into_iter().chain(actions.iter().map(heading)).enumerate() {
         write(ui, header, column, &name, theme::bold(14.0), ui.visuals().text_color());
@@ -56,12 +70,17 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
                 .clamp(0.0, (states.len() as f32 * ROW - ui.available_height()).max(0.0)),
         );
     }
-    let changed = scene.explained().map(|(_, update)| (update.state, update.action));
+    let changed = scene.explained().and_then(|(_, update)| match update.quantity {
+        Quantity::StateValue => is_v.then_some((update.state, actions.first())),
+        _ => Some((update.state, update.action)),
+    });
     rows.show_rows(ui, ROW, states.len(), |ui, visible| {
         for &state in &states[visible] {
             let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
-            let (cell, values) =
-                (grid.cell(state).to_string(), Vec::from_iter(scene.q.values(state).iter().copied().map(figure)));
+            let (cell, values) = (
+                grid.cell(state).to_string(),
+                Vec::from_iter(scene.q.values(state)[..actions.len()].iter().copied().map(figure)),
+            );
             response.widget_info(|| {
                 WidgetInfo::selected(
                     WidgetType::Label,
@@ -80,7 +99,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
             write(ui, row, 0, &cell, FontId::proportional(14.0), ink);
             for action in actions.iter() {
                 let (is_changed, best) = (changed == Some((state, action)), scene.q.best(state));
-                let font = if is_changed || (best.contains(action) && best != actions) {
+                let font = if is_changed || (best.contains(action) && best != scene.world.all_actions()) {
                     theme::bold(14.0)
                 } else {
                     FontId::proportional(14.0)

@@ -4,15 +4,20 @@ use bevy_egui::egui::{ComboBox, Grid, Id, RichText, Slider, SliderClamping, Ui};
 
 use super::number_field::NumberField;
 use crate::game::Command;
-use crate::learn::{Algorithm, Field, Kind, Learner, Settings, Value};
+use crate::learn::{Algorithm, Estimand, Field, Kind, Learner, Settings, Value};
 use crate::ui::context::Cx;
 use crate::ui::theme::Hue;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
     ui.label(scene.learner.about().idea);
+    if scene.learner.given().is_some() {
+        cx.on_click(ui.button("Follow the random policy instead"), Command::Predict { follows_file: false });
+    } else if scene.estimates() == Estimand::GivenPolicy {
+        ui.weak("It follows the random policy. For another, open a policy's file.");
+    }
     grid(ui, cx, |field| field.matters(scene.settings));
-    ui.weak("A change acts at once and marks the curve. Another algorithm, seed or initial Q begins the run again.");
+    ui.weak("A change acts at once and marks the curve. Changing the algorithm, seed, initial Q or ties begins the run again.");
     ui.separator();
     let mut keeps_table = scene.keeps_table;
     let switch = ui.checkbox(&mut keeps_table, "Keep the Q-table when the level is edited");
@@ -56,7 +61,7 @@ fn widget(ui: &mut Ui, field: &Field, value: Value, label: Id) -> Option<Value> 
             let title = |flag: &'static str| {
                 Algorithm::ALL.iter().map(|it| it.about()).find(|it| it.flag == flag).map_or(flag, |it| it.title)
             };
-            ComboBox::from_id_salt(field.name).width(170.0).height(400.0).selected_text(title(chosen)).show_ui(
+            ComboBox::from_id_salt(field.name).width(170.0).height(500.0).selected_text(title(chosen)).show_ui(
                 ui,
                 |ui| {
                     names.iter().for_each(|name| drop(ui.selectable_value(&mut chosen, name.1, title(name.1))));

@@ -10,7 +10,7 @@ use crate::solve::Success;
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
-use crate::words::{amount, count, number, percent, significant};
+use crate::words::{amount, capitalised, count, number, percent, significant};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
@@ -72,9 +72,13 @@ fn greedy_policy(ui: &mut Ui, scene: &Scene) {
         Standing::Known(it) if number(it.grade.value) == number(best) => ("is not optimal, but close".into(), None),
         Standing::Known(it) => (format!("is worth {}", number(it.grade.value)), None),
     };
-    let line = RichText::new(format!("Greedy policy {verdict}; best possible {}", number(best)));
+    let line = RichText::new(format!(
+        "{} {verdict}; best possible {}",
+        capitalised(scene.estimates().policy_name()),
+        number(best)
+    ));
     ui.add(Label::new(line.color(hue.map_or(ui.visuals().text_color(), |hue| hue.on(ui)))).truncate())
-        .on_hover_text(terms::GREEDY);
+        .on_hover_text(if scene.estimates().is_of_states() { terms::V_PI } else { terms::GREEDY });
     if let Some(success) = scene.standing.known().and_then(|it| it.success).filter(Success::takes_luck) {
         ui.add(Label::new(format!("Success {}", success.describe())).truncate()).on_hover_text(terms::SUCCESS);
     }

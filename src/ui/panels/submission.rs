@@ -19,6 +19,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
             cx.on_click(ui.button("Close file"), Command::CloseSubmission);
             let (label, view) = if is_shown { ("Show the run", View::default()) } else { ("Show it", View::Submitted) };
             cx.on_click(ui.button(label), Command::View(ViewCommand::Show(view)));
+            if file.graded.is_some() {
+                cx.on_click(ui.button("Predict its values"), Command::Predict { follows_file: true })
+                    .on_hover_text("Begin a run that follows this policy, and learns its V");
+            }
             ui.add(Label::new(RichText::new(&file.name).font(theme::bold(14.0))).truncate());
         });
         match &file.graded {

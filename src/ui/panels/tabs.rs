@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let panels = [
             (Panel::Run, "This run"),
-            (Panel::Table, "Q-table"),
+            (Panel::Table, if cx.scene.estimates().is_of_states() { "Table" } else { "Q-table" }),
             (Panel::Cell, "Cell"),
             (Panel::Stops, "Stops"),
             (Panel::Settings, "Settings"),

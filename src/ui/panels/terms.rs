@@ -8,3 +8,4 @@ pub const GREEDY: &str =
 pub const SOFT: &str =
     "The best that an agent can do if it must keep exploring with this ε, which is what on-policy learning aims at.";
 pub const SUCCESS: &str = "The exact chance of ending on a goal before the episode is cut, with no exploring. Here even the best policy needs luck.";
+pub const V_PI: &str = "What a state is truly worth if the agent goes on with the policy that it follows now.";

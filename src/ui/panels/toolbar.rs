@@ -73,11 +73,18 @@ fn playback(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn view_menu(ui: &mut Ui, cx: &mut Cx) {
-    let menu =
-        ComboBox::from_id_salt("view").width(156.0).selected_text(cx.scene.viewing.view.name()).show_ui(ui, |ui| {
+    let menu = ComboBox::from_id_salt("view")
+        .width(156.0)
+        .selected_text(cx.scene.viewing.view.name(cx.scene.estimates()))
+        .show_ui(ui, |ui| {
             for view in View::available(cx.scene.settings, cx.scene.learner, cx.scene.submitted.is_some()) {
-                let entry = ui.selectable_label(view == cx.scene.viewing.view, view.name());
+                let entry = ui.selectable_label(view == cx.scene.viewing.view, view.name(cx.scene.estimates()));
                 cx.on_click(entry, Command::View(ViewCommand::Show(view))).on_hover_text(match view {
+                    View::Learned if cx.scene.estimates().is_of_states() => {
+                        "What the agent believes each state is worth."
+                    }
+                    View::OwnExact | View::OwnError => terms::V_PI,
+                    View::Preferences => "The numbers whose softmax gives the chance of each action.",
                     View::Learned => "What the agent believes each action is worth.",
                     View::Values => "The largest of each cell's action values, and the action that has it.",
                     View::Exact | View::Error => terms::Q_STAR,
@@ -116,7 +123,10 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx) {
         Tab::Learn => {
             let curve = if cx.scene.viewing.shows_greedy_curve { Document::GreedyValues } else { Document::Curve };
             offer(ui, cx, "Curves as CSV…", curve);
-            let table = if matches!(view, View::Learned | View::Values) { "Q-table" } else { view.name() };
+            let table = match view {
+                View::Learned | View::Values if !cx.scene.estimates().is_of_states() => "Q-table",
+                _ => view.name(cx.scene.estimates()),
+            };
             offer(ui, cx, &format!("{table} as CSV…"), Document::QTable(view));
         }
         Tab::Plan | Tab::Edit => offer(ui, cx, "Q-table as CSV…", Document::QTable(view)),

@@ -47,7 +47,12 @@ impl Panels {
     }
 
     pub fn click(&mut self, label: &str) {
-        self.0.get_all_by_label(label).find(|node| node.accesskit_node().role() != Role::Label).unwrap().click();
+        let is_control = |node: &egui_kittest::Node| node.accesskit_node().role() != Role::Label;
+        if self.0.get_all_by_label(label).find(is_control).unwrap().rect().bottom() > 720.0 {
+            self.0.get_all_by_label(label).find(is_control).unwrap().scroll_to_me();
+            self.settle();
+        }
+        self.0.get_all_by_label(label).find(is_control).unwrap().click();
         self.settle();
     }
 

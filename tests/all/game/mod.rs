@@ -6,6 +6,7 @@ mod editor;
 mod harness;
 mod keys;
 mod laptops;
+mod learners;
 mod links;
 #[cfg(target_os = "linux")]
 mod monkey;
