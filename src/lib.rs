@@ -73,6 +73,8 @@ pub mod experiment;
 
 pub mod findings;
 
+pub mod diagnosis;
+
 pub mod export;
 
 #[doc(hidden)]

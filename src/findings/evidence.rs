@@ -25,13 +25,27 @@ pub(super) struct Evidence<'a, L> {
     pub policy: Cow<'a, Policy>,
     pub grade: Grade,
     pub is_optimal: bool,
+    /// Whether a fresh run with other settings would be a run of the same algorithm.
+    pub may_try: bool,
 }
 
 impl<'a, L: Learner> Evidence<'a, L> {
     pub fn new(solution: &'a Solution, run: &'a Run<L>, grade: Grade) -> Self {
         let (settings, progress, policy) = (run.settings(), run.progress(), run.policy());
         let (rates, is_optimal) = (settings.rates(progress.episodes()), solution.is_optimal(&policy));
-        Self { solution, soft: None, run, settings, rates, q: run.q(), progress, policy, grade, is_optimal }
+        Self {
+            solution,
+            soft: None,
+            run,
+            settings,
+            rates,
+            q: run.q(),
+            progress,
+            policy,
+            grade,
+            is_optimal,
+            may_try: true,
+        }
     }
 
     pub fn estimates(&self) -> Estimand {

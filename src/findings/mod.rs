@@ -22,4 +22,4 @@ mod trial;
 pub use change::{Change, Reward};
 pub use finding::{Finding, Remedy};
 pub use level::{Examined, before_any_run, examine, of_level};
-pub use run::{of_finished_run, of_run};
+pub use run::{of_finished_run, of_run, without_trials};

@@ -33,6 +33,17 @@ pub fn of_finished_run<L: Learner>(
     Evidence::new(solution, run, grade).findings(true, budget)
 }
 
+/// As [`of_run`], for the table of an agent that ran elsewhere. A trial would be a run of some other program, so none
+/// is made, and no cause is named that only a trial could show.
+pub fn without_trials<L: Learner>(
+    solution: &Solution,
+    run: &Run<L>,
+    grade: Grade,
+    budget: &mut Budget,
+) -> Result<Vec<Finding>, Exhausted> {
+    Evidence { may_try: false, ..Evidence::new(solution, run, grade) }.findings(true, budget)
+}
+
 impl<L: Learner> Evidence<'_, L> {
     /// A check that runs out of work finds nothing, and the others go on.
     fn findings(mut self, is_finished: bool, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
@@ -59,7 +70,7 @@ impl<L: Learner> Evidence<'_, L> {
             let is_symptom = self.progress.found_reward() && self.falls_short() && (is_finished || !self.is_early());
             let cause = is_symptom.then(|| self.too_many_states()).flatten().or(seen);
             findings.push(self.explain_shortfall(cause, budget));
-        } else if is_settled && !estimates.is_of_states() {
+        } else if is_settled && self.may_try && !estimates.is_of_states() {
             findings.extend(self.values_lag(budget).ok().flatten());
             findings.extend(self.price_of_exploring(budget).ok().flatten());
         }

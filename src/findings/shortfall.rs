@@ -15,6 +15,9 @@ use crate::world::Link;
 impl<L: Learner> Evidence<'_, L> {
     /// Tries the candidates. `seen` is a cause that showed without trials; failing that, the trials name one.
     pub(super) fn explain_shortfall(&self, seen: Option<Finding>, budget: &mut Budget) -> Finding {
+        if !self.may_try {
+            return seen.unwrap_or_else(|| self.cause(&[]).0);
+        }
         let (helpful, failed): (Vec<Tried>, Vec<Tried>) =
             self.try_candidates(budget).into_iter().partition(|tried| tried.verdict > Verdict::NoHelp);
         let by_ties = helpful.iter().position(|tried| tried.change.settings.has(Field::TIES));

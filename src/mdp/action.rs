@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 pub const MAX_ACTIONS: usize = 16;
 
 /// An action's number: its column in a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(transparent)]
 pub struct Action(u8);
 

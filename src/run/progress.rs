@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Bucket, Curve};
 use crate::learn::loaded::{Loaded, total};
 use crate::mdp::{Shape, State};
-use crate::world::Outcome;
 
 /// How an episode closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,17 +110,17 @@ impl Progress {
     }
 
     #[inline(always)]
-    pub(super) fn count(&mut self, outcome: &Outcome) {
+    pub(crate) fn count(&mut self, reward: f64, finds_reward: bool) {
         self.episode_steps += 1;
-        self.episode_reward += outcome.reward;
-        if !self.found_reward && outcome.link.rewards() {
+        self.episode_reward += reward;
+        if !self.found_reward && finds_reward {
             std::hint::cold_path();
             self.found_reward = true;
         }
     }
 
     #[inline(always)]
-    pub(super) fn close(&mut self, ending: Ending, last_state: State) -> Episode {
+    pub(crate) fn close(&mut self, ending: Ending, last_state: State) -> Episode {
         let (steps, total_reward) = (std::mem::take(&mut self.episode_steps), std::mem::take(&mut self.episode_reward));
         let successes = u64::from(ending == Ending::Ended { success: true });
         self.episodes += 1;

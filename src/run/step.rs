@@ -66,7 +66,7 @@ pub fn learn(learner: &mut impl Learner, made: Move, cx: &mut Context<impl Log>)
 /// Stage 4: counts the step, and says whether it ends the episode or reaches the step limit.
 #[inline(always)]
 pub fn count(Learned { made, q_before }: Learned, step_limit: u64, progress: &mut Progress, rates: &Rates) -> Taken {
-    progress.count(&made.outcome);
+    progress.count(made.outcome.reward, made.outcome.link.rewards());
     let (episode, step) = (progress.episodes() + 1, progress.episode_steps());
     let truncated = !made.outcome.link.ends() && step >= step_limit;
     Taken { made, episode, step, truncated, q_before, rates: *rates }
