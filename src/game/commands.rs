@@ -11,7 +11,7 @@ use super::editor::EditCommand;
 use super::frame::Frame;
 use super::level::KeepTable;
 use super::notice::{DismissNotice, Notice};
-use super::planning::PlanBy;
+use super::planning::{PlanBy, PlanWith};
 use super::playback::PlaybackCommand;
 use super::preferences::{Prefer, Preferences};
 use super::remedies::ApplyRemedy;
@@ -25,7 +25,7 @@ use super::view::ViewCommand;
 use crate::findings::Change;
 use crate::learn::Settings;
 use crate::run::Breakpoints;
-use crate::solve::Method;
+use crate::solve::{Method, PlanOptions};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Command>().add_systems(Update, carry_out.in_set(Frame::Commands));
@@ -51,6 +51,7 @@ pub enum Command {
     View(ViewCommand),
     Prefer(Preferences),
     PlanBy(Method),
+    PlanWith(PlanOptions),
     Design(Design),
     Edit(EditCommand),
     File(FileCommand),
@@ -97,6 +98,7 @@ impl Command {
             Self::View(command) => commands.trigger(command),
             Self::Prefer(preferences) => commands.trigger(Prefer(preferences)),
             Self::PlanBy(method) => commands.trigger(PlanBy(method)),
+            Self::PlanWith(options) => commands.trigger(PlanWith(options)),
             Self::Design(design) => commands.trigger(design),
             Self::Edit(command) => commands.trigger(command),
             Self::File(command) => commands.trigger(command),

@@ -176,8 +176,8 @@ fn adopt(
     };
     commands.trigger(RunBegan { run: Arc::new(run), cause: Beginning::LevelEdited });
     if !is_same_world {
-        let has_facts = learned.environment.grid().has_facts() || adopt.world.grid().has_facts();
-        commands.trigger(WorldChanged { is_renumbered: has_facts || old.rules.size != new.rules.size });
+        let is_renumbered = !learned.environment.grid().numbers_states_as(adopt.world.grid());
+        commands.trigger(WorldChanged { is_renumbered });
     }
 }
 

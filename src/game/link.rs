@@ -15,7 +15,7 @@ use super::view::View;
 use crate::experiment::Measure;
 use crate::learn::Overrides;
 use crate::run::Intervention;
-use crate::solve::Method;
+use crate::solve::{Method, PlanOptions};
 
 const VERSION: u32 = 1;
 /// Browsers take a little more than this in an address.
@@ -47,6 +47,7 @@ pub struct Link {
     pub selected: Option<usize>,
     pub explained: usize,
     pub method: Option<Method>,
+    pub plan_options: PlanOptions,
     pub design: Option<Design>,
     pub measure: Measure,
 }

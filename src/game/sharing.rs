@@ -66,6 +66,7 @@ impl OnScreen<'_> {
             shows_greedy_curve: viewing.shows_greedy_curve,
             selected: self.selection.state,
             measure: viewing.measure,
+            plan_options: self.planning.options,
             ..default()
         };
         match tab {
@@ -166,6 +167,7 @@ fn way_there(link: Link) -> impl Iterator<Item = Command> {
     [Command::Switch(link.tab), Command::ShowPanel(link.panel), facts, Command::Select(link.selected)]
         .into_iter()
         .chain(link.method.map(Command::PlanBy))
+        .chain([Command::PlanWith(link.plan_options)])
         .chain(link.design.map(Command::Design))
         .chain([Command::Playback(PlaybackCommand::GoTo(Target::moment(link.moment)))])
         .chain(views.map(Command::View))

@@ -125,6 +125,15 @@ impl Grid {
         catalogue.unpack(&sets[facts], self.size())
     }
 
+    /// Whether each state's number stands for the same cell and facts in another grid.
+    pub fn numbers_states_as(&self, other: &Self) -> bool {
+        let is_same_set = |facts: usize| {
+            (self.facts(facts), self.states_with(facts)) == (other.facts(facts), other.states_with(facts))
+                && self.states_with(facts).all(|state| self.place(state) == other.place(state))
+        };
+        (self.size(), self.fact_sets()) == (other.size(), other.fact_sets()) && (0..self.fact_sets()).all(is_same_set)
+    }
+
     /// The number of the fact set that holds these facts, if there is one.
     pub fn find_facts(&self, facts: &Facts) -> Option<usize> {
         let States { catalogue, sets, .. } = &self.shared.states;

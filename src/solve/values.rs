@@ -50,6 +50,11 @@ impl Values {
         self.by_node[self.world.start_node()]
     }
 
+    /// Whether every value has a bound.
+    pub fn is_bounded(&self) -> bool {
+        self.culprit.is_none()
+    }
+
     /// If any value is unbounded, a state that is to blame and the reason in words.
     pub fn unbounded(&self) -> Option<(State, String)> {
         let state = self.culprit?;

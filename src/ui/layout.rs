@@ -37,7 +37,11 @@ pub fn show(ui: &mut Ui, scene: Scene, screen: &mut Screen) -> Vec<Command> {
     commands.sort_by_key(|it| {
         !matches!(
             it,
-            Command::Tune(_) | Command::Edit(EditCommand::Make(_)) | Command::Design(_) | Command::SetStops(_)
+            Command::Tune(_)
+                | Command::Edit(EditCommand::Make(_))
+                | Command::Design(_)
+                | Command::PlanWith(_)
+                | Command::SetStops(_)
         )
     });
     match panels::number_field::take_refusal(ui) {

@@ -57,6 +57,8 @@ pub(super) struct Chart {
     pub unit: &'static str,
     pub xs: RangeInclusive<u64>,
     pub ys: (f64, f64),
+    /// Whether every height is given as the logarithm, to base 10, of the value that is shown for it.
+    pub is_logarithmic: bool,
     pub height: f32,
     /// The first is drawn on top, and the pointer snaps to its samples.
     pub series: Vec<Series>,
@@ -89,6 +91,7 @@ impl Chart {
             ys,
             height,
             series,
+            is_logarithmic: false,
             references: Vec::new(),
             references_hold: 0..=u64::MAX,
             shaded: Vec::new(),
@@ -142,6 +145,10 @@ impl Chart {
             .fold(spot(Align2::RIGHT_CENTER), |best, other| std::cmp::min_by_key(best, other, crossings))
     }
 
+    fn value_at(&self, height: f64) -> f64 {
+        if self.is_logarithmic { 10f64.powf(height) } else { height }
+    }
+
     /// The end of the sample under the pointer.
     fn snapped(&self, x: f64) -> u64 {
         let x = (x.round() as u64).clamp(*self.xs.start(), *self.xs.end());
@@ -169,10 +176,10 @@ impl Chart {
                     (_, last) if last != x && self.names.is_empty() => format!(", at {unit} {}", count(last)),
                     _ => String::new(),
                 };
-                row(&series.name, series.colour, format!("{}{band}{scope}", number(sample.value)));
+                row(&series.name, series.colour, format!("{}{band}{scope}", number(self.value_at(sample.value))));
             }
             for (name, value, colour) in self.references.iter().filter(|_| self.references_hold.contains(&x)) {
-                row(name, *colour, number(*value));
+                row(name, *colour, number(self.value_at(*value)));
             }
         });
     }
@@ -214,6 +221,12 @@ impl Chart {
         let mark = |mark: GridMark, _: &RangeInclusive<f64>| {
             significant(if mark.value.abs() < mark.step_size / 2.0 { 0.0 } else { mark.value }, 4)
         };
+        let is_logarithmic = self.is_logarithmic;
+        let least_marks = if is_logarithmic { 5.0 } else { 3.0 };
+        let y_mark = move |it: GridMark, range: &RangeInclusive<f64>| match is_logarithmic {
+            true => significant(10f64.powf(it.value), 2),
+            false => mark(it, range),
+        };
         let (width, height) = (ui.available_width(), self.height);
         Plot::new(name)
             .width(width)
@@ -233,7 +246,7 @@ impl Chart {
                     self.ticks.iter().map(|tick| GridMark { value: tick.0 as f64, step_size }).collect()
                 }
             })
-            .y_grid_spacer(move |input| round_marks(input, (height / 45.0).max(3.0).into()))
+            .y_grid_spacer(move |input| round_marks(input, (height / 45.0).max(least_marks).into()))
             .grid_color(if ui.visuals().dark_mode { Color32::from_gray(56) } else { Color32::from_gray(226) })
             .grid_spacing(1.0..=2.0)
             .custom_x_axes(vec![AxisHints::new_x().label_spacing(1.0..=2.0).formatter(move |it, range| {
@@ -245,7 +258,7 @@ impl Chart {
                     String::new()
                 }
             })])
-            .custom_y_axes(vec![AxisHints::new_y().label_spacing(1.0..=2.0).min_thickness(40.0).formatter(mark)])
+            .custom_y_axes(vec![AxisHints::new_y().label_spacing(1.0..=2.0).min_thickness(40.0).formatter(y_mark)])
             .reset()
             .auto_bounds(false)
             .default_x_bounds(*self.xs.start() as f64, *self.xs.end() as f64)

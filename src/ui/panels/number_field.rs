@@ -33,7 +33,8 @@ impl<'a> NumberField<'a> {
     }
 
     pub fn optional(self, is_optional: bool) -> Self {
-        Self { is_optional, ..self }
+        // There must be room for the word that an empty field shows.
+        Self { is_optional, width: self.width.max(if is_optional { 78.0 } else { 0.0 }), ..self }
     }
 
     pub fn labelled_by(self, label: Id) -> Self {

@@ -15,7 +15,7 @@ use rand::RngExt;
 use super::Game;
 use crate::support::{CHANCY, CLASSIC, assert_has, dice, pick, project_file};
 
-fn link_of(game: &mut Game) -> String {
+pub fn link_of(game: &mut Game) -> String {
     let fragment = game.app.world_mut().run_system_once(|on_screen: OnScreen| on_screen.fragment().unwrap());
     format!("https://example.org/qgrid/{}", fragment.unwrap())
 }
@@ -25,7 +25,7 @@ fn follow(game: &mut Game, link: &str) {
     game.until_at_rest();
 }
 
-fn opened(link: &str) -> Game {
+pub fn opened(link: &str) -> Game {
     let mut game = Game::new(CLASSIC);
     follow(&mut game, link);
     game

@@ -11,6 +11,7 @@ mod links;
 #[cfg(target_os = "linux")]
 mod monkey;
 mod panels;
+mod planning;
 mod reloads;
 mod simulation;
 mod submissions;

@@ -1,23 +1,26 @@
-//! The kinds of field that several parts of the editor have.
+//! The kinds of field that several parts of the editor have, and the Plan tab too.
 
 use bevy_egui::egui::{CollapsingHeader, ComboBox, Grid, RichText, Slider, SliderClamping, Ui};
 
+use crate::game::Command;
+use crate::game::editor::EditCommand;
 use crate::learn::Kind;
-use crate::level::Slip;
+use crate::level::{Edit, Slip};
+use crate::ui::context::Cx;
 use crate::ui::panels::number_field::NumberField;
 
 /// Rows of a name and its field.
-pub(super) fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
+pub(in crate::ui::panels) fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
     Grid::new(id).num_columns(2).min_col_width(110.0).show(ui, rows);
 }
 
-pub(super) fn row(ui: &mut Ui, name: &str, fields: impl FnOnce(&mut Ui)) {
+pub(in crate::ui::panels) fn row(ui: &mut Ui, name: &str, fields: impl FnOnce(&mut Ui)) {
     ui.label(name);
     ui.horizontal(fields);
     ui.end_row();
 }
 
-pub(super) fn amount(ui: &mut Ui, name: &str, value: &mut f64) {
+pub(in crate::ui::panels) fn amount(ui: &mut Ui, name: &str, value: &mut f64) {
     NumberField::new(name, Kind::AMOUNT).dragged_at(0.1).real(ui, value);
 }
 
@@ -63,4 +66,20 @@ pub(super) fn slip_chance(ui: &mut Ui, (Slip::Sideways(chance) | Slip::Anywhere(
 /// A part of the panel that can be folded away.
 pub(super) fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(RichText::new(title).heading()).default_open(is_open).show_unindented(ui, contents);
+}
+
+/// The level's own slip: its kind, and its chance.
+pub(in crate::ui::panels) fn level_slip(ui: &mut Ui, slip: &mut Option<Slip>) {
+    let choices = [None].into_iter().chain(slips(*slip).map(Some));
+    choose(ui, "slip", slip, choices, |slip| slip.map_or("none", slip_name).into());
+    slip.iter_mut().for_each(|slip| slip_chance(ui, slip));
+}
+
+/// Sends a panel's edits of this frame. A drag of a number, or a stretch of typing, is undone as one.
+pub(in crate::ui::panels) fn send_edits(ui: &Ui, cx: &mut Cx, edits: Vec<Edit>) {
+    let is_mid_gesture = ui.input(|input| input.pointer.any_down()) || ui.text_edit_focused();
+    let was_mid_gesture =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id().with("gesture"), false), is_mid_gesture));
+    cx.ends_gesture = !is_mid_gesture && (was_mid_gesture || !edits.is_empty());
+    cx.outbox.extend(edits.into_iter().map(|edit| Command::Edit(EditCommand::Make(edit))));
 }

@@ -3,7 +3,7 @@
 mod actions;
 mod brushes;
 mod changes;
-mod fields;
+pub(super) mod fields;
 mod passenger;
 mod text;
 mod tile;
@@ -58,12 +58,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.separator();
         learning(ui, cx, level, &mut edits);
     }
-    // A drag of a number, or a stretch of typing, is undone as one.
-    let is_mid_gesture = ui.input(|input| input.pointer.any_down()) || ui.text_edit_focused();
-    let was_mid_gesture =
-        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id().with("gesture"), false), is_mid_gesture));
-    cx.ends_gesture = !is_mid_gesture && (was_mid_gesture || !edits.is_empty());
-    cx.outbox.extend(edits.into_iter().map(|edit| Command::Edit(EditCommand::Make(edit))));
+    fields::send_edits(ui, cx, edits);
 }
 
 /// What the draft is worth, or what it lacks.

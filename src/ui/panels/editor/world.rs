@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{TextEdit, Ui};
 
-use super::fields::{amount, choose, form, optional_amount, row, slip_chance, slip_name, slips};
+use super::fields::{amount, form, level_slip, optional_amount, row};
 use crate::learn::Kind;
 use crate::level::{Edit, Level, MAX_SIDE};
 use crate::ui::panels::number_field::NumberField;
@@ -20,11 +20,7 @@ pub(super) fn show(ui: &mut Ui, level: &Level, edits: &mut Vec<Edit>) {
         });
         row(ui, "Step reward", |ui| amount(ui, "Step reward", &mut step_reward));
         optional_amount(ui, "Bump reward", &mut bump_reward, -1.0);
-        row(ui, "Slip", |ui| {
-            let choices = [None].into_iter().chain(slips(slip).map(Some));
-            choose(ui, "slip", &mut slip, choices, |slip| slip.map_or("none", slip_name).into());
-            slip.iter_mut().for_each(|slip| slip_chance(ui, slip));
-        });
+        row(ui, "Slip", |ui| level_slip(ui, &mut slip));
         for (label, before, edit) in
             [("Name", &level.name, Edit::Name as fn(String) -> Edit), ("About", &level.about, Edit::About)]
         {
