@@ -43,7 +43,7 @@ impl Assessment {
                 exact.note_left_out(what);
             }
         } else if assessment.success.is_none() {
-            exact.note_left_out("the chances of success");
+            terminal::tell(&"note: the chances of success would take long with this step limit, and are left out");
         }
         assessment
     }

@@ -17,8 +17,6 @@ const KNOWN_ORDERS: [(&str, [Act; 4]); 3] = [
     ("Gymnasium's CliffWalking", [Act::Up, Act::Right, Act::Down, Act::Left]),
     ("most of qgrid's levels", Act::FOUR),
 ];
-/// Some seconds: the most that a chance of success may cost. A huge step limit could make it cost any amount.
-const FOLLOWING: u64 = 5_000_000_000;
 
 /// The exact answer to a world, worked out once for any number of submissions.
 pub struct AnswerKey {
@@ -119,7 +117,7 @@ impl AnswerKey {
     }
 
     fn chance_of_success(&self, policy: &Policy, budget: &mut Budget) -> Option<f64> {
-        budget.within(FOLLOWING, |budget| solve::chance_of_success(self.world(), policy, self.step_limit, budget)).ok()
+        solve::chance_of_success(self.world(), policy, self.step_limit, budget).ok()
     }
 
     fn wrong_states(&self, policy: &Policy) -> Vec<State> {

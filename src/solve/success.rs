@@ -7,6 +7,9 @@ use crate::mdp::Policy;
 use crate::words::{counted, percent};
 use crate::world::{Link, World};
 
+/// Some seconds: the most that one chance may cost under any budget. A huge step limit could make it cost any amount.
+const MOST_WORK: u64 = 3_000_000_000;
+
 /// A policy's chance of success, beside the best policy's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Success {
@@ -52,7 +55,7 @@ pub fn chance_of_success(
     step_limit: u64,
     budget: &mut Budget,
 ) -> Result<f64, Exhausted> {
-    chance_within(world, policy, Link::succeeds, step_limit, 1e-14, budget)
+    budget.within(MOST_WORK, |budget| chance_within(world, policy, Link::succeeds, step_limit, 1e-14, budget))
 }
 
 /// The chance that a policy takes a link that passes the test within so many steps, short by at most `tolerance` of

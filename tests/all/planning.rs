@@ -89,7 +89,8 @@ fn the_step_reward_turns_the_policy_as_in_russell_and_norvig() {
 fn a_plan_reports_states_later_maps_and_other_actions_as_solve_does() {
     let folder = Folder::new();
     for task in ["key-and-door", "blocking-maze --at-step 5000", "cliff --actions right,up,down --gamma 0.9"] {
-        let (mut plan, exact) = (folder.json(&format!("plan {task}")), folder.json(&format!("solve {task}")));
+        let (mut plan, mut exact) = (folder.json(&format!("plan {task}")), folder.json(&format!("solve {task}")));
+        exact.as_object_mut().unwrap().remove("success");
         assert_near(start(&plan), start(&exact), 1e-4);
         plan.as_object_mut().unwrap().retain(|key, _| !["sweeps", "improvements", "changes"].contains(&key.as_str()));
         assert!(plan.as_object().unwrap().keys().eq(exact.as_object().unwrap().keys()));

@@ -16,7 +16,7 @@ use crate::support::{assert_has, built_in, dice, level, pick, random_level, solv
 fn trained(level: &Level, settings: Settings, episodes: u64) -> (Run, Grade) {
     let mut run = Run::new(world_of(level), settings);
     run.train(Until::episodes(episodes));
-    let grade = solve::grade(run.world(), settings.gamma, run.q().greedy_policy(), &mut Budget::unlimited());
+    let grade = run.grade(&mut Budget::unlimited());
     (run, grade.unwrap())
 }
 
@@ -105,7 +105,7 @@ fn a_poor_run_is_explained_and_every_remedy_does_what_it_says() {
                 let is_no_worse = is_best(after.value) || after.value >= grade.value;
                 let mends_values = finding.claim.starts_with("The values");
                 let ends = grade.may_never_end && !after.may_never_end;
-                let is_now_optimal = solution.is_optimal(again.q().greedy_policy());
+                let is_now_optimal = solution.is_optimal(&again.policy());
                 assert!(gains || (is_no_worse && (mends_values || ends || is_now_optimal)), "{case}");
             }
         }

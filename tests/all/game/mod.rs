@@ -148,6 +148,7 @@ impl Game {
                     "Shift" => (Key::Shift, KeyCode::ShiftLeft),
                     "Ctrl" => (Key::Control, KeyCode::ControlLeft),
                     "Down" => (Key::ArrowDown, KeyCode::ArrowDown),
+                    "Left" => (Key::ArrowLeft, KeyCode::ArrowLeft),
                     "Right" => (Key::ArrowRight, KeyCode::ArrowRight),
                     typed => (Key::Character(typed.into()), KeyCode::F35),
                 };

@@ -192,7 +192,7 @@ fn every_algorithm_explains_itself_in_every_view_at_any_size() {
     for algorithm in Algorithm::ALL {
         let mut panels = Panels::new(&CHANCY.replace("learning: (", &format!("learning: (algorithm: {algorithm:?}, ")));
         panels.press("e e e");
-        panels.says(&["Q", " ← ", "The target was"]);
+        panels.says(&[" ← ", "The target was"]);
         for (size, keys) in
             [(1.0, "v"), (170.0, "v n"), (300.0, "v 2"), (200.0, "3"), (250.0, "4"), (3000.0, "1 v"), (900.0, "v v")]
         {

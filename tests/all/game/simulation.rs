@@ -28,7 +28,9 @@ fn single_steps_watching_full_speed_and_train_give_bit_identical_tables() {
             game.until("the last episode", |scene| scene.playback.pause == Some(Pause::Finished));
             assert!(game.run() == looped, "{algorithm:?} after {keys}");
         }
-        assert_eq!(numbers(&stepped.folder.json("train level.ron")["q"][0][0]), looped.q().values(0));
+        let report = stepped.folder.json("train level.ron");
+        assert_eq!(report["v"][0][0], looped.state_value(0));
+        assert!(report.get("q").is_none_or(|q| numbers(&q[0][0]) == looped.q().values(0)));
     }
 }
 

@@ -51,18 +51,18 @@ fn the_board_follows_the_agent_to_the_key_until_other_facts_are_chosen() {
 #[test]
 fn one_click_uses_up_any_coin_and_a_link_keeps_the_choice() {
     let mut panels = Panels::new(COINS);
-    panels.click("The coin at (0, 4) is there");
+    panels.click("The coin at (0, 3) is there");
     panels.click("The coin at (0, 1) is there");
     let used = |game: &Game| {
         let facts = game.scene().world.grid().facts(game.scene().facts());
         Vec::from_iter(facts.used.iter().map(|cell| cell.col))
     };
-    assert_eq!(used(panels.game()), [1, 4]);
+    assert_eq!(used(panels.game()), [1, 3]);
     let link = panels.game().app.world_mut().run_system_once(|it: OnScreen| it.fragment().unwrap()).unwrap();
     let mut other = Game::new(CLASSIC);
     other.send(Command::File(FileCommand::Leave(Departure::to(format!("https://example.org/{link}").into()))));
     other.until_at_rest();
-    assert_eq!(used(&other), [1, 4]);
+    assert_eq!(used(&other), [1, 3]);
 }
 
 #[test]
