@@ -158,6 +158,8 @@ pub struct Assessment {
 pub struct AssessRun {
     pub solution: Arc<Solution>,
     pub run: Run,
+    /// Whether it is a moment of a recording, which no trial can run again.
+    pub is_recorded: bool,
 }
 
 impl Job for AssessRun {
@@ -166,7 +168,8 @@ impl Job for AssessRun {
     const DOING: &'static str = "Examining the run";
 
     fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
-        let (Self { solution, run }, budget) = (self, &mut control.limit(Budget::of(ASSESSING)));
+        let (Self { solution, run, is_recorded }, budget) = (self, &mut control.limit(Budget::of(ASSESSING)));
+        let examine = if is_recorded { findings::without_trials } else { findings::of_run };
         let step_limit = run.settings().step_limit(run.world().places());
         let success = || Success::of(&run.policy(), &solution, step_limit, &mut control.limit(Budget::of(GRADING / 5)));
         Ok(run.grade(budget).ok().map(|grade| Assessment {
@@ -175,7 +178,7 @@ impl Job for AssessRun {
             is_optimal: solution.is_optimal(&run.policy()),
             success: run.world().is_random().then(success).and_then(Result::ok),
             own_values: run.own_values(budget).map(|exact| (0..run.q().states()).map(|state| exact.v(state)).collect()),
-            findings: findings::of_run(&solution, &run, grade, budget).unwrap_or_default(),
+            findings: examine(&solution, &run, grade, budget).unwrap_or_default(),
         }))
     }
 }

@@ -14,7 +14,7 @@ pub type Generator = rand::rngs::Xoshiro256PlusPlus;
 const UNIFORM_BITS: u32 = 24;
 
 /// A uniform random number from 0 up to 1, in steps of 2⁻²⁴.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Uniform(u32);
 
 /// A probability, rounded to a multiple of 2⁻²⁴ so that testing it is one integer comparison.

@@ -16,7 +16,7 @@ use crate::files::Output;
 use crate::learn::{Estimand, Learner};
 use crate::level::Level;
 use crate::mdp::PerAction;
-use crate::run::{Observer, Progress, Run, Until, saved};
+use crate::run::{Observer, Progress, RecordedRun, Run, Until, saved};
 use crate::words::{amount, counted, number, percent, printable};
 
 /// Train in the terminal, and print the policy and the statistics
@@ -151,6 +151,10 @@ impl Train {
         };
         self.actions.refuse_for_saved_run().and(self.policy.refuse_for_saved_run())?;
         let (level, mut run) = saved::open(path)?;
+        if run.recording().is_some() {
+            let (file, why) = (printable(&path.to_string_lossy()), RecordedRun::CANNOT_BRANCH);
+            return Err(Failure::Usage(format!("cannot resume {file}: {why}; open it in the window")));
+        }
         run.resume_with(&self.learning.overrides()).map_err(Failure::Usage)?;
         if self.steps.is_none() && run.settings().episodes <= run.progress().episodes() {
             terminal::tell(&"note: this run has done its episodes; --episodes N or --steps N asks for more");

@@ -1,24 +1,8 @@
 //! A mistake in a loop, and the words for it.
 
-use serde::{Deserialize, Serialize};
-
 use super::sample::Sample;
+pub use crate::run::Mistake;
 use crate::words::significant;
-
-/// Something that a loop does wrong, at the step where it first shows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mistake {
-    /// A name for scripts, which stays the same.
-    pub code: String,
-    /// What is wrong, the numbers of that step, and on its last line what to write.
-    pub message: String,
-    /// The step's episode, from 1.
-    pub episode: u64,
-    /// Its place in the episode, from 1.
-    pub step: u64,
-    /// The steps of the whole run by then, this one included.
-    pub moment: u64,
-}
 
 /// The update of Q-learning, as a line of Python.
 pub(super) const UPDATE: &str = "Q[s, a] += alpha * (r + gamma * (0 if terminated else Q[s2].max()) - Q[s, a])";

@@ -6,6 +6,7 @@
 mod endings;
 mod exploring;
 mod fit;
+mod gymnasium;
 mod mistake;
 mod patterns;
 mod recorder;
@@ -13,9 +14,11 @@ mod regression;
 mod report;
 mod rule;
 mod sample;
+mod saving;
 mod step_size;
 mod wrong_rules;
 
 pub use mistake::Mistake;
 pub use recorder::{MAX_RECORDED_CHANGES, MAX_RECORDED_STEPS, Recorder};
 pub use report::{Report, Standing};
+pub use saving::{SaveError, replay, save};

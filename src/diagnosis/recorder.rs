@@ -4,12 +4,7 @@ use super::exploring::Exploring;
 use crate::learn::QTable;
 use crate::mdp::{Action, MAX_ACTIONS, PerPair, Shape, State};
 use crate::run::{Close, Ending, Progress, RecordedStep, Recording, ValueChange};
-
-/// The most steps that are kept, at 24 bytes each. Later ones count only in the statistics.
-pub const MAX_RECORDED_STEPS: usize = 2_000_000;
-
-/// The same for changes of the table, at 16 bytes each.
-pub const MAX_RECORDED_CHANGES: usize = 4_000_000;
+pub use crate::run::{MAX_RECORDED_CHANGES, MAX_RECORDED_STEPS};
 
 /// Most loops change only the value of the step just taken. So a look reads the rows near the agent, and so many
 /// others in turn.

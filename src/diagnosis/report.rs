@@ -14,7 +14,7 @@ use super::{endings, wrong_rules};
 use crate::findings::{self, Finding};
 use crate::learn::{Algorithm, Settings};
 use crate::mdp::Policy;
-use crate::run::Run;
+use crate::run::{Run, UpdateRule};
 use crate::solve::{self, Budget, Exhausted};
 use crate::words::{count, counted, number, percent};
 use crate::world::World;
@@ -30,6 +30,8 @@ pub struct Report {
     pub gamma: Option<f64>,
     /// How often it acts at random at the end, if that shows.
     pub epsilon: Option<f64>,
+    /// The rule that it follows or means to, if that decides the target of a step.
+    pub rule: Option<UpdateRule>,
     /// Its rule, in a sentence.
     pub summary: String,
     /// The root cause first.
@@ -168,6 +170,7 @@ impl Report {
     fn describe(&mut self, rule: &Rule) {
         (self.algorithm, self.alpha, self.gamma) =
             (rule.future.algorithm(), rule.step_size.constant(), Some(rule.gamma));
+        self.rule = rule.meant();
         let alpha = match rule.step_size {
             StepSize::Constant(alpha) => format!("α {}", number(alpha)),
             StepSize::Decays => "an α that decays".into(),

@@ -6,6 +6,7 @@ use super::sample::Sample;
 use super::step_size::StepSize;
 use crate::learn::Algorithm;
 use crate::mdp::{Action, ActionSet, State};
+use crate::run::{Bootstrap, UpdateRule};
 
 /// What a rule takes for X, the value of the next state. Where two explain a loop equally well, the earlier is meant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,6 +98,17 @@ pub(super) struct Rule {
 }
 
 impl Rule {
+    /// The right rule that it is or is meant to be, if a step and the table decide that rule's target.
+    pub fn meant(&self) -> Option<UpdateRule> {
+        let bootstrap = match self.future {
+            Future::Max | Future::Argmax => Bootstrap::Max,
+            Future::Taken | Future::AnyAction => Bootstrap::Taken,
+            Future::Expected(epsilon) if (0.0..=1.0).contains(&epsilon) => Bootstrap::Expected(epsilon),
+            _ => return None,
+        };
+        self.shaped.is_none().then(|| UpdateRule { bootstrap, alpha: self.step_size.constant(), gamma: self.gamma })
+    }
+
     /// The reward that the loop uses for a step, if that is known.
     pub fn reward(&self, sample: &Sample) -> Option<f64> {
         self.shaped.as_ref().map_or(Some(sample.reward), |shaped| shaped.get(&transition(sample)).copied())

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::curves::Curves;
 use super::frame::Frame;
 use super::playback::{Pause, Playback, SetPause};
-use super::simulation::state::{Hyperparameters, LatestStep, Statistics, follow_steps};
+use super::simulation::state::{Environment, Hyperparameters, LatestStep, Statistics, follow_steps};
 use super::simulation::step::TrainingStep;
 use super::simulation::stretch::{Stretch, train_stretch};
 use super::simulation::timeline::Advanced;
@@ -107,6 +107,13 @@ struct Motion<'w> {
     hyperparameters: Res<'w, Hyperparameters>,
     statistics: Res<'w, Statistics>,
     latest: Res<'w, LatestStep>,
+    environment: Res<'w, Environment>,
+}
+
+impl Motion<'_> {
+    fn is_recording_over(&self) -> bool {
+        self.environment.recording().is_some_and(|recorded| recorded.is_over(&self.statistics))
+    }
 }
 
 fn plan_stride(
@@ -124,7 +131,7 @@ fn plan_stride(
     let target = match motion.pending_seek.0 {
         Some(seek) if seek.mode == SeekMode::Step => None,
         Some(seek) => Some(has_time.then_some(seek.target)?),
-        None if !motion.playback.is_running() => return None,
+        None if !motion.playback.is_running() || motion.is_recording_over() => return None,
         None if !motion.speed.is_full => (has_time && pacing.timer.take_step()).then_some(None)?,
         None if has_time => {
             Some(Target::episodes(ahead(motion.hyperparameters.episodes).min(ahead(check.stops.episode.unwrap_or(0)))))
@@ -160,6 +167,7 @@ fn review_stride(
     let has_arrived = motion.pending_seek.0.is_some_and(|seek| seek.target.is_reached(statistics));
     let pause = match (fired, motion.playback.pause) {
         (Some(fired), _) => Pause::Breakpoint(fired),
+        (None, None) if motion.is_recording_over() => Pause::Finished,
         (None, None) if has_closed && statistics.episodes() == last_episode => Pause::Finished,
         (None, Some(Pause::Chosen)) if has_arrived => Pause::at(statistics, last_episode),
         _ => return,

@@ -92,9 +92,9 @@ fn assess(
     assessment.waits_for_pause = is_moving && run.q.states() > MOST_STATES_WHILE_MOVING;
     let is_due = !assessment.waits_for_pause && (!is_moving || assessment.job.has_rested());
     if let Some(solution) = exact.solution(&settings).filter(|_| is_due) {
-        assessment.job.ask((run.statistics.moment(), settings), &background, || AssessRun {
-            solution: solution.clone(),
-            run: run.state.to_run(settings),
+        assessment.job.ask((run.statistics.moment(), settings), &background, || {
+            let mut run = run.state.to_run(settings);
+            AssessRun { solution: solution.clone(), is_recorded: run.recording.take().is_some(), run }
         });
     }
 }

@@ -14,8 +14,10 @@ use super::notice::{DismissNotice, Notice};
 use super::planning::{PlanBy, PlanWith};
 use super::playback::PlaybackCommand;
 use super::preferences::{Prefer, Preferences};
+use super::recording::GoToMistake;
 use super::remedies::ApplyRemedy;
 use super::selection::Select;
+use super::simulation::state::Environment;
 use super::simulation::tuning::Tune;
 use super::speed::SpeedCommand;
 use super::stops::SetStops;
@@ -61,6 +63,8 @@ pub enum Command {
     Predict {
         follows_file: bool,
     },
+    /// Go to the mistake of a recording that has so many before it.
+    GoToMistake(usize),
     Notify(Notice),
     DismissNotice,
 }
@@ -68,6 +72,8 @@ pub enum Command {
 /// Each command has its whole effect, a change of tab too, before the next is looked at.
 fn carry_out(world: &mut World) -> Result {
     for command in Vec::from_iter(world.resource_mut::<Messages<Command>>().drain()) {
+        let is_refused = command.branches() && world.resource::<Environment>().recording().is_some();
+        let command = if is_refused { Command::Notify(Notice::success(Command::REFUSAL)) } else { command };
         command.trigger(&mut world.commands());
         world.flush();
         world.run_schedule(StateTransition);
@@ -77,6 +83,17 @@ fn carry_out(world: &mut World) -> Result {
 }
 
 impl Command {
+    /// What a recording answers to a command that [branches](Self::branches).
+    pub const REFUSAL: &str = "This is a recording, so its steps and settings cannot be changed.";
+
+    /// Whether it changes the steps that the run takes.
+    pub fn branches(&self) -> bool {
+        matches!(
+            self,
+            Self::Playback(PlaybackCommand::Act(_) | PlaybackCommand::NextEpisode) | Self::Tune(_) | Self::Apply(_)
+        )
+    }
+
     /// Triggers the event that the features observe.
     fn trigger(self, commands: &mut Commands) {
         if !matches!(self, Self::View(_) | Self::ShowPanel(_) | Self::Edit(EditCommand::EndGesture)) {
@@ -104,6 +121,7 @@ impl Command {
             Self::File(command) => commands.trigger(command),
             Self::Predict { follows_file } => commands.trigger(Predict { follows_file }),
             Self::CloseSubmission => commands.trigger(CloseSubmission),
+            Self::GoToMistake(index) => commands.trigger(GoToMistake(index)),
             Self::Notify(notice) => commands.trigger(notice),
             Self::DismissNotice => {}
         }

@@ -23,6 +23,7 @@ pub mod planning;
 pub mod playback;
 pub mod preferences;
 pub mod query;
+mod recording;
 mod remedies;
 pub mod selection;
 pub mod sharing;
@@ -58,6 +59,7 @@ pub fn install(app: &mut App, level: level::OpenLevel, is_paused: bool) {
         selection::plugin,
         demo::plugin,
         submission::plugin,
+        recording::plugin,
     ));
     app.add_plugins((
         level::plugin,

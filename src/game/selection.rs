@@ -58,6 +58,12 @@ fn follow_values(
 ) {
     let Selection { state: Some(state), values, replay } = selection.into_inner() else { return };
     let (state, now) = (*state, statistics.moment());
+    if let Some(recorded) = timeline.history().origin().recording() {
+        if values.is_empty() {
+            *values = recorded.values_over_time(state);
+        }
+        return;
+    }
     let latest = |values: &[(u64, _)]| values.last().map_or(0, |sample| sample.0);
     if let Some(replayed) = replay.collect(&mut background) {
         *values = replayed;

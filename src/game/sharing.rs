@@ -70,12 +70,19 @@ impl OnScreen<'_> {
             ..default()
         };
         match tab {
+            Tab::Learn if self.has_long_recording() => return Err(LinkError::TooLarge.into()),
             Tab::Learn => self.add_run(&mut link)?,
             Tab::Plan => (link.method, link.moment) = (Some(self.planning.method), self.planning.sweeps()),
             Tab::Compare => link.design = self.comparison.design.clone(),
             Tab::Edit => {}
         }
         Ok(link.to_fragment()?)
+    }
+
+    /// Whether the run is a recording so long that packing it, only to find it too large, would stall the window.
+    fn has_long_recording(&self) -> bool {
+        const MOST_STEPS: usize = 250_000;
+        self.timeline.history().origin().recording().is_some_and(|recorded| recorded.steps().len() > MOST_STEPS)
     }
 
     /// Adds the run's beginning, and what the user did from there to the present.
@@ -144,7 +151,8 @@ fn beginning(link: &Link) -> Result<(OpenLevel, ImportHistory), Box<dyn Error>> 
         }
     };
     let is_foreign = |done: &Intervention| matches!(done, Intervention::Act(it) if it.index() >= run.world().actions());
-    if link.interventions.iter().any(|(_, done)| is_foreign(done)) {
+    let branches_recording = run.recording().is_some() && !(link.interventions.is_empty() && link.changes.is_empty());
+    if branches_recording || link.interventions.iter().any(|(_, done)| is_foreign(done)) {
         return Err(LinkError::Damaged.into());
     }
     let mut history = ImportHistory { interventions: link.interventions.clone(), settings: Vec::new() };

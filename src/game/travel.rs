@@ -53,6 +53,7 @@ fn move_through_run(
     // A key that is held down counts from where the last press is still heading.
     let heading_for = pending_seek.0.map(|seek| seek.target.moment).filter(|&moment| moment < u64::MAX);
     let (mode, target) = match (*command, heading_for) {
+        (PlaybackCommand::Reset, _) if environment.recording().is_some() => (SeekMode::Replay, Target::moment(0)),
         (PlaybackCommand::RunOrPause | PlaybackCommand::Reset, _) => return,
         (PlaybackCommand::Act(act), _) if environment.grid().action(act).is_none() => return,
         (PlaybackCommand::NextEpisode, _) if statistics.shown().1 == 0 => return,
@@ -75,7 +76,7 @@ fn move_through_run(
     intervention.into_iter().for_each(|intervention| commands.trigger(Intervene(intervention)));
     let runs_on = *command == PlaybackCommand::NextEpisode && playback.is_running();
     commands.trigger(SetPause((!runs_on).then_some(Pause::Chosen)));
-    commands.trigger(StartSeek { target, mode });
+    commands.trigger(StartSeek { target: timeline.history().within_reach(target), mode });
 }
 
 fn reset(
@@ -84,7 +85,7 @@ fn reset(
     hyperparameters: Res<Hyperparameters>,
     mut commands: Commands,
 ) {
-    if *command == PlaybackCommand::Reset {
+    if *command == PlaybackCommand::Reset && environment.recording().is_none() {
         commands.trigger(RunBegan::reset(&environment, **hyperparameters));
     }
 }

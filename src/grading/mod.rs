@@ -15,5 +15,6 @@ mod table;
 
 pub use error::ReadError;
 pub use file::{MAX_FILE_BYTES, read_bytes};
+pub(crate) use numbering::Numbering;
 pub use score::{AnswerKey, OtherOrder, Score};
 pub use submission::Submission;

@@ -7,7 +7,7 @@ use crate::world::World;
 
 /// A way to number a world's states.
 #[derive(Clone, Copy)]
-pub(super) enum Numbering {
+pub(crate) enum Numbering {
     /// Gymnasium's for Taxi: by cell, then the passenger's stop or aboard, then their destination.
     Taxi,
     /// The world's own.

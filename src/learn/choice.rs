@@ -19,6 +19,8 @@ pub enum Reason {
     Yours(Option<Action>),
     /// The learner drew it from a policy of its own, or one that it was given.
     OwnPolicy,
+    /// A loop that ran elsewhere chose it.
+    Unknown,
 }
 
 /// An action, and how it came to be chosen.
@@ -70,7 +72,7 @@ impl Choice {
         match self.reason {
             Reason::Exploring => true,
             Reason::Softmax | Reason::OwnPolicy => !self.best.contains(self.action),
-            Reason::Greedy | Reason::Yours(_) => false,
+            Reason::Greedy | Reason::Yours(_) | Reason::Unknown => false,
         }
     }
 }

@@ -96,6 +96,10 @@ pub enum Cause {
         /// γᵗ, for the episode's step t.
         discount: f64,
     },
+    /// A recorded step, for which the loop's rule gives this value, and not the one that the table got.
+    AgainstRule(f64),
+    /// A recorded change that no known rule explains. Only its old and new values mean anything.
+    Unknown,
 }
 
 /// The kind of number that an update changes.

@@ -15,6 +15,8 @@ use crate::solve::{Budget, Exhausted};
 const SNAPSHOT_BYTES: usize = 150 << 20;
 /// Single updates between two snapshots: a few milliseconds of replay.
 const SPACING: u64 = 1 << 20;
+/// A recorded step takes longer, since its outcome is looked up.
+const RECORDED_SPACING: u64 = 1 << 16;
 
 /// Something that the user did in place of the agent's own step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,11 +89,11 @@ impl Snapshot {
 }
 
 impl History {
-    /// A timeline that begins with this state.
+    /// A timeline that begins with this state. That of a recording reaches to its end at once.
     pub fn new(origin: impl Into<Arc<Run>>) -> Self {
         let origin = origin.into();
-        let frontier = origin.progress.moment();
-        let settings = [(frontier, (origin.settings, origin.progress.episodes()))].into();
+        let settings = [(origin.progress.moment(), (origin.settings, origin.progress.episodes()))].into();
+        let frontier = origin.recording().map_or(&origin.progress, |recorded| recorded.end()).moment();
         Self { snapshots: vec![Snapshot::new(origin)], interventions: BTreeMap::new(), settings, frontier }
     }
 
@@ -119,6 +121,11 @@ impl History {
     /// The first moment, and the latest reached.
     pub fn span(&self) -> (u64, u64) {
         (self.snapshots[0].moment(), self.frontier)
+    }
+
+    /// A target, or the end of a recording if that comes first.
+    pub fn within_reach(&self, target: Target) -> Target {
+        self.origin().recording().map_or(target, |_| target.or_sooner(Target::moment(self.frontier)))
     }
 
     /// The first episode whose close, or if it is 0 whose beginning, lies on the timeline.
@@ -181,8 +188,9 @@ impl History {
 
     fn next_snapshot(&self, moment: u64, settings: &Settings) -> u64 {
         let latest = self.latest_snapshot(|run| run.progress.moment() <= moment);
+        let spacing = if latest.run.recording.is_some() { RECORDED_SPACING } else { SPACING };
         // A large state is copied less often, so that copying stays a few percent of the work.
-        latest.moment() + 1 + SPACING.max(latest.bytes as u64 / 2) / settings.effort()
+        latest.moment() + 1 + spacing.max(latest.bytes as u64 / 2) / settings.effort()
     }
 
     fn thin(&mut self, now: u64) {
@@ -210,6 +218,7 @@ impl History {
 
     /// Goes forward to the target, doing again what the user did. Returns whether the observer stopped it.
     pub fn advance(&mut self, parts: &mut Parts, target: Target, observer: &mut impl Observer) -> bool {
+        let target = self.within_reach(target);
         while !target.is_reached(parts.progress) {
             let stretch = target.or_sooner(Target::moment(self.next_snapshot(parts.progress.moment(), parts.settings)));
             let stopped = self.replay_to_next_event(parts, stretch, observer);

@@ -5,6 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::learn::QTable;
 use crate::mdp::{Action, State};
 
+/// The most steps that are kept, at 24 bytes each. Later ones count only in the statistics.
+pub const MAX_RECORDED_STEPS: usize = 2_000_000;
+
+/// The same for changes of the table, at 16 bytes each.
+pub const MAX_RECORDED_CHANGES: usize = 4_000_000;
+
 /// What an agent did and learned, from its first step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recording {

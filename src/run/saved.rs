@@ -12,6 +12,7 @@ use std::sync::Arc;
 use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
+use super::packed::Packed;
 use super::{Progress, Run};
 use crate::files::{self, SAVED_RUN_MARK};
 use crate::learn::loaded::Loaded;
@@ -44,6 +45,9 @@ struct Contents<'a> {
     rng: Generator,
     at: State,
     progress: Cow<'a, Progress>,
+    /// The steps of a loop that ran elsewhere. The rest is then the run before the first of them.
+    #[serde(borrow, default, skip_serializing_if = "Option::is_none")]
+    recording: Option<Packed<'a>>,
 }
 
 /// The part of [`Contents`] that can be read whatever a later release puts in the rest.
@@ -79,7 +83,7 @@ enum Cause {
     Damaged(String),
 }
 
-/// Writes a run and its level.
+/// Writes a run and its level. A recording is written whole, and opens at its first step.
 pub fn write(level: &Level, run: &Run, out: &mut dyn Write) -> io::Result<()> {
     write_contents(&level.name, level.to_text(), run, out)
 }
@@ -91,6 +95,8 @@ pub fn write_without_level(name: &str, run: &Run, out: &mut dyn Write) -> io::Re
 }
 
 fn write_contents(name: &str, level: String, run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let rewound = run.recording.clone().map(|recorded| Run::replaying(run.world.clone(), run.settings, recorded));
+    let run = rewound.as_ref().unwrap_or(run);
     let contents = Contents {
         release: RELEASE.into(),
         name: name.into(),
@@ -102,6 +108,7 @@ fn write_contents(name: &str, level: String, run: &Run, out: &mut dyn Write) -> 
         rng: run.rng.clone(),
         at: run.at,
         progress: Cow::Borrowed(&run.progress),
+        recording: run.recording.as_deref().map(Packed::new),
     };
     let body = rmp_serde::to_vec_named(&contents).map_err(io::Error::other)?;
     let header = [VERSION, crc32fast::hash(&body)].map(u32::to_le_bytes);
@@ -166,8 +173,8 @@ fn numbers(release: &str) -> Option<Vec<u64>> {
 }
 
 fn decode(body: &[u8]) -> Result<(Option<Level>, Run), Cause> {
-    let Contents { name, level, table, settings, q, learner, rng, at, progress, .. } = rmp_serde::from_slice(body)
-        .map_err(|error| match error.to_string() {
+    let Contents { name, level, table, settings, q, learner, rng, at, progress, recording, .. } =
+        rmp_serde::from_slice(body).map_err(|error| match error.to_string() {
             // serde has no other sign of an unknown variant or field than these words.
             text if text.starts_with("unknown ") => Cause::UnknownName(text.split(", expected").take(1).collect()),
             text => damaged(text),
@@ -184,19 +191,21 @@ fn decode(body: &[u8]) -> Result<(Option<Level>, Run), Cause> {
         }
     };
     let (q, learner, progress) = (q.into_owned(), learner.into_owned(), progress.into_owned());
-    let run = Run { world: Arc::new(world), settings, q, learner, rng, at, progress };
-    check(&run)?;
-    Ok((level, run))
+    let run = Run { world: Arc::new(world), settings, q, learner, rng, at, progress, recording: None };
+    check(&run, recording.is_some())?;
+    let Some(packed) = recording else { return Ok((level, run)) };
+    let recorded = packed.unpack(&run.world, run.q).map_err(|fault| damaged(format!("in its recording, {fault}")))?;
+    Ok((level, Run::replaying(run.world, run.settings, Arc::new(recorded))))
 }
 
 /// Fails unless training could have left a run in this state.
-fn check(Run { world, settings, q, learner, rng, at, progress }: &Run) -> Result<(), Cause> {
+fn check(Run { world, settings, q, learner, rng, at, progress, .. }: &Run, is_recorded: bool) -> Result<(), Cause> {
     if let Some(field) = settings.out_of_range() {
         return Err(damaged(format!("its `{}` is not {}", field.name, field.kind.wanted())));
     }
     let shape = world.shape();
     progress.is_sound(shape).then_some(()).ok_or(damaged("its statistics do not add up"))?;
-    let may_diverge = learner.about().updates == Updates::Traces;
+    let may_diverge = is_recorded || learner.about().updates == Updates::Traces;
     // All zeros are the one state that the generator never leaves.
     let mut advanced = rng.clone();
     advanced.next_u64();

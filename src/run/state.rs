@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
-use super::Progress;
+use super::{Progress, RecordedRun};
 use crate::learn::{AnyLearner, Counterparts, Field, Learner, Overrides, QTable, Settings};
 use crate::mdp::{Policy, State};
 use crate::random::Generator;
@@ -23,6 +23,9 @@ pub struct Run<L = AnyLearner> {
     /// The state that the next step is taken from.
     pub(crate) at: State,
     pub(crate) progress: Progress,
+    /// What it plays in place of learning. It is too large to go with a job to a worker.
+    #[serde(skip)]
+    pub(crate) recording: Option<Arc<RecordedRun>>,
 }
 
 impl Run {
@@ -53,6 +56,9 @@ impl Run {
 
     /// Puts flags in force on a saved run. Their `episodes` asks for that many more.
     pub fn resume_with(&mut self, overrides: &Overrides) -> Result<(), String> {
+        if self.recording.is_some() && !overrides.0.is_empty() {
+            return Err(format!("this run takes no settings: {}", RecordedRun::CANNOT_BRANCH));
+        }
         let mut settings = overrides.apply(self.settings);
         if !self.settings.continues_as(&settings) {
             return Err(
@@ -86,7 +92,7 @@ impl<L: Learner> Run<L> {
     fn with_table(world: Arc<World>, settings: Settings, q: QTable) -> Self {
         let (q, mut rng) = (q.breaking_ties(settings.ties), Generator::seed_from_u64(settings.seed));
         let (at, learner) = (world.start(&mut rng), L::new(&q, &settings));
-        Self { world, settings, q, learner, rng, at, progress: Progress::default() }
+        Self { world, settings, q, learner, rng, at, progress: Progress::default(), recording: None }
     }
 
     /// Hands a run that has not begun the policy whose values it is to predict, in place of the random one.
@@ -97,8 +103,8 @@ impl<L: Learner> Run<L> {
 
     /// The state, borrowed piece by piece, to train it under an [`Observer`](super::Observer).
     pub fn parts(&mut self) -> Parts<'_, L> {
-        let Self { world, settings, q, learner, rng, at, progress } = self;
-        Parts { world, settings, q, learner, rng, at, progress }
+        let Self { world, settings, q, learner, rng, at, progress, recording } = self;
+        Parts { world, settings, q, learner, rng, at, progress, recording: recording.as_ref() }
     }
 
     /// The world that is in force now.
@@ -126,6 +132,11 @@ impl<L: Learner> Run<L> {
         &self.learner
     }
 
+    /// The recording that it plays, if it does not learn by itself.
+    pub fn recording(&self) -> Option<&Arc<RecordedRun>> {
+        self.recording.as_ref()
+    }
+
     /// Counts and statistics.
     pub fn progress(&self) -> &Progress {
         &self.progress
@@ -143,6 +154,7 @@ pub struct Parts<'a, L = AnyLearner> {
     pub rng: &'a mut Generator,
     pub at: &'a mut State,
     pub progress: &'a mut Progress,
+    pub recording: Option<&'a Arc<RecordedRun>>,
 }
 
 impl<L: Clone> Parts<'_, L> {
@@ -156,6 +168,7 @@ impl<L: Clone> Parts<'_, L> {
             rng: self.rng.clone(),
             at: *self.at,
             progress: self.progress.clone(),
+            recording: self.recording.cloned(),
         }
     }
 

@@ -57,11 +57,14 @@ impl<L: Learner> Run<L> {
 }
 
 impl<L: Learner> Parts<'_, L> {
-    /// Trains. Returns whether the observer stopped it.
+    /// Trains, or plays a recording no further than its end. Returns whether the observer stopped it.
     pub fn train(&mut self, until: Until, observer: &mut impl Observer) -> bool {
+        if let Some(recorded) = self.recording {
+            return self.play(recorded, until, observer);
+        }
         let mut stopped = false;
         while !stopped && !until.is_reached(self.progress) {
-            let Self { world, settings, q, learner, rng, at, progress } = self;
+            let Self { world, settings, q, learner, rng, at, progress, .. } = self;
             let steps = until.steps.min(world.next_change(progress.steps()).unwrap_or(u64::MAX));
             let world = world.at_step(progress.steps());
             let (schedule, written) =
@@ -86,7 +89,11 @@ impl<L: Learner> Parts<'_, L> {
     }
 
     /// Takes one step: the given action, or else the agent's own. Returns whether the observer asked to stop.
+    /// A recording takes its own next step, whatever is given.
     pub fn step(&mut self, yours: Option<Action>, observer: &mut impl Observer) -> bool {
+        if let Some(recorded) = self.recording {
+            return self.play(recorded, Until::steps(self.progress.steps() + 1), observer);
+        }
         assert!(yours.is_none_or(|action| action.index() < self.world.actions()), "the world has no such action");
         let rates = self.settings.rates(self.progress.episodes());
         let mut env =
@@ -99,7 +106,11 @@ impl<L: Learner> Parts<'_, L> {
 
     /// Cuts the episode short and begins the next. If the episode has no step yet, it only counts the restart.
     /// Returns whether the observer asked to stop.
+    /// A recording cannot be cut, and stays as it is.
     pub fn restart(&mut self, observer: &mut impl Observer) -> bool {
+        if self.recording.is_some() {
+            return false;
+        }
         observer.begin();
         if self.progress.episode_steps() > 0 {
             let rates = self.settings.rates(self.progress.episodes());

@@ -27,7 +27,10 @@ impl Cx<'_> {
 
     pub fn custom_button(&mut self, ui: &mut Ui, button: Button, command: Command) {
         let binding = Binding::of(&command);
-        self.on_click(ui.add(button), command).on_hover_text(format!("{} ({})", binding.help, binding.keys[0]));
+        let is_refused = command.branches() && self.scene.recording.is_some();
+        self.on_click(ui.add_enabled(!is_refused, button), command)
+            .on_hover_text(format!("{} ({})", binding.help, binding.keys[0]))
+            .on_disabled_hover_text(if is_refused { Command::REFUSAL } else { binding.help });
     }
 
     /// Sends a command if a widget was clicked.

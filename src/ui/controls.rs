@@ -49,6 +49,7 @@ pub static BINDINGS: &[Binding] = &[
     bind(Command::Speed(SpeedCommand::Slower), &["-"], "−", "Slower"),
     bind(Command::Speed(SpeedCommand::ToggleFull), &["F"], "Full", "Full speed on or off"),
     bind(Command::ShowLearned, &["G"], "Show what it learned", "Play a greedy episode, without learning"),
+    bind(Command::GoToMistake(0), &["M"], "Mistake", "In a recording, go to the first mistake"),
     bind(Command::View(ViewCommand::NextView), &["V"], "Next view", "Change what the board shows"),
     bind(Command::View(ViewCommand::Fit), &["0", "Home"], "Fit", "Fit the board; the wheel zooms, and dragging pans"),
     bind(Command::View(ViewCommand::Picture), &["P"], "Board as PNG", "Save a picture of the board"),

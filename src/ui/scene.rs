@@ -35,7 +35,7 @@ use crate::jobs::LevelAnswer;
 use crate::learn::{AnyLearner, Estimand, Overrides, QTable, Settings, Update};
 use crate::level::{Draft, Rules};
 use crate::run::step::Move;
-use crate::run::{Journal, Progress};
+use crate::run::{Journal, Progress, RecordedRun};
 use crate::solve::Solution;
 use crate::words::printable;
 use crate::world::World;
@@ -98,6 +98,8 @@ pub struct Scene<'w> {
     pub first_world: &'w World,
     /// Whether prediction follows a file's policy.
     pub has_given_policy: bool,
+    /// What the run plays, if it does not learn by itself.
+    pub recording: Option<&'w RecordedRun>,
     pub settings: &'w Settings,
     pub q: &'w QTable,
     pub learner: &'w AnyLearner,
@@ -146,6 +148,7 @@ impl<'w> SceneParam<'w, '_> {
             world: environment,
             first_world: environment.first(),
             has_given_policy: environment.given_policy().is_some(),
+            recording: environment.recording(),
             settings,
             q: self.q.into_inner(),
             learner: self.learner.into_inner(),
@@ -239,9 +242,11 @@ impl<'w> Scene<'w> {
         self.viewing.facts.filter(|&facts| facts < sets).unwrap_or(own)
     }
 
-    /// A state's cell and its facts, for the middle of a sentence.
+    /// A state's cell and its facts, for the middle of a sentence. In a recording, also the loop's number for it.
     pub fn state_name(&self, state: usize) -> String {
+        let number = self.recording.and_then(|recorded| recorded.number(state));
         printable(&self.world.layout().state_name(state))
+            + &number.map_or(String::new(), |it| format!(" [state\u{a0}{it}]"))
     }
 
     /// The world that the latest step was taken in.

@@ -22,6 +22,7 @@ mod outputs;
 mod own_learners;
 mod planning;
 mod prediction;
+mod recordings;
 mod round_trips;
 mod saved_runs;
 mod seeded;

@@ -9,7 +9,7 @@ use crate::learn::{self, AnyLearner, Choice, Estimand, Learner as _, Settings};
 use crate::mdp::{Action, Policy, State};
 use crate::random::Generator;
 use crate::run::step::{Learned, Move};
-use crate::run::{Ending, Journal, Parts, Progress, Run};
+use crate::run::{Ending, Journal, Parts, Progress, RecordedRun, Run};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(install_run).world_mut().spawn((Agent, Position(0), StepInProgress::default()));
@@ -42,12 +42,18 @@ pub struct Environment {
     pub(super) in_force: Arc<crate::world::World>,
     first: Arc<crate::world::World>,
     given_policy: Option<Arc<Policy>>,
+    recording: Option<Arc<RecordedRun>>,
 }
 
 impl Environment {
     /// The world that a run begins in, which knows of the changes that follow.
     pub fn first(&self) -> &Arc<crate::world::World> {
         &self.first
+    }
+
+    /// The recording that the run plays, if it does not learn by itself.
+    pub fn recording(&self) -> Option<&RecordedRun> {
+        self.recording.as_deref()
     }
 
     /// The policy that prediction follows here, in place of the random one.
@@ -120,7 +126,7 @@ fn install_run(
     before: Option<Res<Environment>>,
     mut commands: Commands,
 ) {
-    let Run { world, settings, q, learner, rng, at, progress } = Run::clone(&began.run);
+    let Run { world, settings, q, learner, rng, at, progress, recording } = Run::clone(&began.run);
     commands.entity(*agent).insert(Position(at));
     // A run of another kind of algorithm leaves the given policy for the next run that predicts.
     let before = before.filter(|before| Arc::ptr_eq(&before.first, &world));
@@ -128,7 +134,12 @@ fn install_run(
         Estimand::GivenPolicy => learner.given().cloned(),
         _ => before.as_ref().and_then(|before| before.given_policy.clone()),
     };
-    commands.insert_resource(Environment { in_force: began.run.world().clone(), first: world, given_policy });
+    commands.insert_resource(Environment {
+        in_force: began.run.world().clone(),
+        first: world,
+        given_policy,
+        recording,
+    });
     commands.insert_resource(Hyperparameters(settings));
     commands.insert_resource(QTable(q));
     commands.insert_resource(Learner(learner));
@@ -174,6 +185,7 @@ impl RunState<'_, '_> {
             rng: self.rng.0.clone(),
             at: self.position.0,
             progress: self.statistics.0.clone(),
+            recording: self.environment.recording.clone(),
         }
     }
 }
@@ -200,6 +212,7 @@ impl RunMut<'_, '_> {
             rng: &mut self.rng.0,
             at: &mut self.position.0,
             progress: &mut self.statistics.0,
+            recording: self.environment.recording.as_ref(),
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::state::{
-    Agent, Environment, Hyperparameters, LatestStep, Learner, Position, QTable, Rng, Statistics, StepInProgress,
+    Agent, Environment, Hyperparameters, LatestStep, Learner, Position, QTable, Rng, RunMut, Statistics, StepInProgress,
 };
 use super::timeline::{self, Timeline};
 use crate::learn::{Context, Rates};
@@ -14,9 +14,10 @@ use crate::run::{Ending, Intervention, Journal, Observer, step};
 pub(super) fn plugin(app: &mut App) {
     let one_step = (choose_action, move_agent, update_q, count_step).chain().run_if(not(is_restart));
     let change_of_map = (enter_new_map, learn_from_cut).chain().run_if(not(is_restart));
+    let learning = (one_step, learn_from_episode, reset_agent, change_of_map).chain().run_if(not(is_recording));
     app.add_systems(
         TrainingStep,
-        (begin_step, one_step, learn_from_episode, reset_agent, change_of_map, timeline::record_step).chain(),
+        (begin_step, learning, play_step.run_if(is_recording), timeline::record_step).chain(),
     );
     // Tiny systems in a row gain nothing from threads.
     app.edit_schedule(TrainingStep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
@@ -148,6 +149,15 @@ fn learn_from_cut(
     let Some(left) = step.displaced_from else { return };
     let rates = learning.hyperparameters.rates(statistics.episodes());
     step::learn_from_displacement(left, &mut learner.0, &mut learning.context(&mut q, &rates));
+}
+
+/// A recording has its steps already, so this takes the place of all that choose, move and learn.
+fn play_step(mut run: RunMut, mut latest: ResMut<LatestStep>) {
+    run.parts().step(None, &mut latest.journal);
+}
+
+fn is_recording(environment: Res<Environment>) -> bool {
+    environment.recording().is_some()
 }
 
 fn is_restart(step: Single<&StepInProgress>) -> bool {

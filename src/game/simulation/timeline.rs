@@ -68,7 +68,8 @@ impl Timeline {
 }
 
 fn begin_timeline(began: On<RunBegan>, mut commands: Commands) {
-    commands.insert_resource(Timeline { history: History::new(began.run.clone()), future: None });
+    let future = began.run.recording().map(|recorded| recorded.end().clone());
+    commands.insert_resource(Timeline { history: History::new(began.run.clone()), future });
 }
 
 /// Takes a snapshot if one is due. In the past, it also puts in force the settings that were chosen at this moment.

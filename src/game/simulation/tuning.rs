@@ -27,7 +27,8 @@ fn tune(
     mut commands: Commands,
 ) {
     let (before, after) = (hyperparameters.0, tune.0);
-    if !before.continues_as(&after) {
+    // Only an edit of the level can tune a recording, and that leaves it.
+    if !before.continues_as(&after) || (environment.recording().is_some() && before != after) {
         return commands.trigger(RunBegan::reset(&environment, after));
     }
     hyperparameters.0 = after;

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Button, RichText, ScrollArea, Ui};
 
-use super::{formula, narration};
+use super::{formula, narration, recorded_step};
 use crate::game::Command;
 use crate::game::playback::PlaybackCommand;
 use crate::game::tabs::Tab;
@@ -30,6 +30,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     if scene.is_too_fast_to_read() {
         ui.weak("Pause, or slow down, to read a step.");
         return;
+    }
+    if let Some(recorded) = scene.recording {
+        recorded_step::show(ui, &scene, recorded);
+        return list_updates(ui, cx);
     }
     match &scene.journal.taken {
         Some(taken) => drop(ui.label(narration::of_step(&scene, taken))),
@@ -67,6 +71,7 @@ pub fn in_words(scene: &Scene) -> String {
         let [old, new, target] = [update.old, update.new, update.target].map(number);
         let subject = formula::subject(scene, update);
         match update.quantity {
+            _ if let Some(sentence) = recorded_step::beside_rule(scene, update) => sentence,
             Quantity::Preference => format!("The {subject} went from {old} to {new}."),
             Quantity::StateValue => format!("The {subject} went from {old} to {new}, towards a target of {target}."),
             Quantity::ActionValue => {

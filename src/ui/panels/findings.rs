@@ -33,7 +33,10 @@ pub(super) fn list<'a>(ui: &mut Ui, cx: &mut Cx, findings: impl Iterator<Item = 
             ui.label(RichText::new(&finding.claim).font(theme::bold(14.0)).color(Hue::Note.on(ui)));
             ui.label(as_on_screen(&finding.evidence));
             for remedy in &finding.remedies {
-                let button = ui.add(Button::new(remedy.change.label()).selected(true).wrap());
+                let button = ui.add_enabled(
+                    cx.scene.recording.is_none(),
+                    Button::new(remedy.change.label()).selected(true).wrap(),
+                );
                 cx.outbox.extend(button.clicked().then(|| Command::Apply(remedy.change.clone())));
                 ui.label(as_on_screen(&remedy.result));
             }

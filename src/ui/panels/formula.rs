@@ -122,7 +122,8 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, update: &Update) {
     let of_last_episode = || scene.settings.rates(scene.progress.episodes().saturating_sub(1));
     let rates = scene.journal.taken.map_or_else(of_last_episode, |taken| taken.rates);
     let occasion = match update.cause {
-        Cause::Step | Cause::Table(_) | Cause::Gradient { .. } => String::new(),
+        Cause::Step | Cause::Table(_) | Cause::Gradient { .. } | Cause::Unknown => String::new(),
+        Cause::AgainstRule(_) => ", by the rule".into(),
         Cause::Trace(_) => ", by its trace z".into(),
         Cause::Planning | Cause::Bonus(_) => ", by planning".into(),
         Cause::Episode => ", now that the episode is over".into(),

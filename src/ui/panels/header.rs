@@ -62,6 +62,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             }
         });
     }
+    super::recording::banner(ui, cx);
     super::submission::show(ui, cx);
     if let Some(error) = &scene.file.error {
         banner(ui, "The file cannot be read, so the last good level goes on.", &error.to_string());

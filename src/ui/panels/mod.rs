@@ -20,6 +20,8 @@ mod path_prompt;
 pub(super) mod plan;
 mod q_table;
 pub(super) mod question;
+mod recorded_step;
+mod recording;
 pub(super) mod results;
 mod settings;
 mod statistics;

@@ -12,8 +12,14 @@ use crate::words::{counted, number, printable};
 
 pub(super) fn of_step(scene: &Scene, taken: &Taken) -> String {
     let (Move { outcome, .. }, grid) = (taken.made, scene.world_of_step().grid());
-    let mut sentences = vec![why(scene, taken), what_happened(grid, &taken.made)];
-    if grid.has_facts() && !outcome.link.ends() {
+    let index = scene.progress.steps().saturating_sub(1) as usize;
+    let happened =
+        match scene.recording.is_none_or(|recorded| recorded.shows_the_way(scene.world_after(index as u64), index)) {
+            true => what_happened(grid, &taken.made),
+            false => format!("It was then at {}, and was paid {}.", grid.cell(outcome.next), number(outcome.reward)),
+        };
+    let mut sentences = vec![why(scene, taken), happened];
+    if (grid.has_facts() || scene.recording.is_some()) && !outcome.link.ends() {
         sentences.push(format!("The next state is {}.", scene.state_name(outcome.next)));
     }
     if grid.map_number() != scene.world.grid().map_number() {
@@ -47,6 +53,7 @@ fn why(scene: &Scene, taken: &Taken) -> String {
             format!("you chose {action}, which replaced its pending action, {}", grid.name(planned))
         }
         Reason::Yours(_) => format!("you chose {action}"),
+        Reason::Unknown => format!("the loop took {action} [action\u{a0}{}]", choice.action.index()),
     };
     format!("At {}{} {chose}.", scene.state_name(state), if grid.has_facts() { "," } else { "" })
 }

@@ -10,6 +10,11 @@ use crate::ui::theme::Hue;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
+    if scene.recording.is_some() {
+        ui.label(Command::REFUSAL);
+        ui.weak("Change them in your loop, and save it again. Compare runs qgrid's own agents on this level.");
+        return;
+    }
     ui.label(scene.learner.about().idea);
     if scene.learner.given().is_some() {
         cx.on_click(ui.button("Follow the random policy instead"), Command::Predict { follows_file: false });
@@ -34,6 +39,9 @@ pub(super) fn grid(ui: &mut Ui, cx: &mut Cx, is_wanted: impl Fn(&Field) -> bool)
         for field in Field::ALL.iter().filter(|field| is_wanted(field)) {
             let label = ui.label(field.label).on_hover_text(field.help);
             ui.horizontal(|ui| {
+                if cx.scene.recording.is_some() {
+                    ui.disable();
+                }
                 if let Some(value) = widget(ui, field, (field.get)(&settings), label.id) {
                     (field.set)(&mut settings, value);
                 }

@@ -43,6 +43,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
             ui.add(Label::new(RichText::new(figure).font(theme::bold(17.0))).extend()).on_hover_text(meaning);
         }
     });
+    // Most of a recorded loop's settings are not known, and the banner has the rest.
+    if scene.recording.is_some() {
+        return greedy_policy(ui, &scene);
+    }
     let flagged: Vec<String> = scene.flags.0.iter().map(|(field, _)| format!("--{}", field.flag())).collect();
     let flags = if flagged.is_empty() { String::new() } else { format!(" (flags: {})", flagged.join(" ")) };
     ui.label(RichText::new(scene.settings.describe_after(scene.progress.shown().0 - 1) + &flags).small()).on_hover_ui(
@@ -82,7 +86,7 @@ fn greedy_policy(ui: &mut Ui, scene: &Scene) {
     if let Some(success) = scene.standing.known().and_then(|it| it.success).filter(Success::takes_luck) {
         ui.add(Label::new(format!("Success {}", success.describe())).truncate()).on_hover_text(terms::SUCCESS);
     }
-    if let Some(soft) = &answer.soft {
+    if let Some(soft) = answer.soft.as_ref().filter(|_| scene.recording.is_none()) {
         ui.label(format!("Best ε-soft policy, exploring included: {}", number(soft.values.start())))
             .on_hover_text(terms::SOFT);
     }

@@ -74,6 +74,9 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
             Some(Hue::Next),
         );
     }
+    if let Some(status) = super::recording::status(scene) {
+        return (status, None);
+    }
     let stopped = |why: String| (format!("Stopped: {why}."), Some(Hue::Wrong));
     match scene.playback.pause {
         Some(Pause::Finished) => (
