@@ -12,6 +12,7 @@ mod links;
 mod monkey;
 mod panels;
 mod planning;
+mod recordings;
 mod reloads;
 mod simulation;
 mod submissions;
