@@ -28,6 +28,12 @@ impl Chance {
 }
 
 impl Uniform {
+    /// A new one, for a step whose action was chosen elsewhere.
+    #[inline(always)]
+    pub fn draw(rng: &mut Generator) -> Self {
+        Draw::new(rng).for_world()
+    }
+
     /// Whether an event of this chance happens.
     #[inline(always)]
     pub(crate) fn is_below(self, chance: Chance) -> bool {

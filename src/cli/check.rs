@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::assessment::{FindingEntry, write_findings};
+use super::assessment::write_findings;
 use super::failure::Failure;
 use super::opened::{ActionsFlag, Opened};
 use super::terminal;
+use crate::export::findings::FindingEntry;
 use crate::export::json;
 use crate::findings::{self, Finding};
 use crate::solve::Budget;

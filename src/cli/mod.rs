@@ -19,6 +19,7 @@ mod terminal;
 mod train;
 mod window;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -63,7 +64,13 @@ enum Command {
 /// Runs the command that the program was started with.
 pub fn main() -> ExitCode {
     // Windows shells leave it to the program to expand `*.ron`.
-    let arguments = Arguments::try_parse_from(wild::args_os()).unwrap_or_else(|error| with_advice(error).exit());
+    ExitCode::from(run(&Vec::from_iter(wild::args_os())))
+}
+
+/// Runs a command line, whose first word is the program's name, and gives its exit status. It takes over the signals
+/// of the process, so the process should do nothing else.
+pub fn run(words: &[OsString]) -> u8 {
+    let arguments = Arguments::try_parse_from(words).unwrap_or_else(|error| with_advice(error, words).exit());
     let done = match arguments.command {
         None => arguments.window.run(),
         Some(Command::Train(train)) => train.run(),
@@ -75,18 +82,18 @@ pub fn main() -> ExitCode {
         Some(Command::Levels) => levels::list(),
         Some(Command::New(new)) => new.run(),
     };
-    let Err(failure) = done else { return ExitCode::SUCCESS };
+    let Err(failure) = done else { return 0 };
     terminal::tell(&failure);
-    ExitCode::from(match failure {
+    match failure {
         Failure::Usage(_) => 2,
         Failure::Interrupted => signals::STOPPED,
         _ => 1,
-    })
+    }
 }
 
 /// A mistyped command is taken for a level, so clap can only complain of what follows it.
-fn with_advice(error: clap::Error) -> clap::Error {
-    let (mut program, first) = (Arguments::command(), std::env::args_os().nth(1).unwrap_or_default());
+fn with_advice(error: clap::Error, words: &[OsString]) -> clap::Error {
+    let (mut program, first) = (Arguments::command(), words.get(1).cloned().unwrap_or_default());
     let is_unexpected = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument);
     match nearest(&first.to_string_lossy(), program.get_subcommands().map(clap::Command::get_name)) {
         Some(meant) if is_unexpected && first != meant && Source::find(first.as_ref()).is_err() => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::failure::Failure;
 use crate::grading::Submission;
-use crate::learn::{Algorithm, Estimand};
+use crate::learn::Algorithm;
 use crate::mdp::Policy;
 use crate::words::printable;
 use crate::world::World;
@@ -25,13 +25,9 @@ impl PolicyFlag {
 
     /// The file's policy, for runs of these algorithms.
     pub fn read(&self, world: &World, algorithms: &[Algorithm]) -> Result<Option<Arc<Policy>>, Failure> {
-        let predicts = |algorithm: &&Algorithm| algorithm.about().estimates == Estimand::GivenPolicy;
-        if self.policy.is_some() && !algorithms.iter().any(|algorithm| predicts(&algorithm)) {
-            let flags = Vec::from_iter(Algorithm::ALL.iter().filter(predicts).map(|algorithm| algorithm.about().flag));
-            return Err(Failure::Usage(format!(
-                "--policy is for prediction: give --algorithm one of {}",
-                flags.join(", ")
-            )));
+        if self.policy.is_some() {
+            Algorithm::any_predicts(algorithms)
+                .map_err(|wanted| Failure::Usage(format!("--policy is for prediction: give --algorithm {wanted}")))?;
         }
         let read = |path: &Path| {
             let refusal = |error| Failure::Work(printable(&format!("{}: {error}", path.display())));

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::assessment::{Assessment, FindingEntry};
 use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
 use super::opened::{ActionsFlag, Opened};
 use super::policy::PolicyFlag;
-use super::{maps, signals, terminal};
+use super::{assessment, maps, signals, terminal};
+use crate::export::findings::FindingEntry;
 use crate::export::{json, tables};
 use crate::files::Output;
+use crate::findings::Assessment;
 use crate::learn::{Estimand, Learner};
 use crate::level::Level;
 use crate::mdp::PerAction;
@@ -131,7 +132,7 @@ impl Train {
         });
         terminal::tell_speed(run.progress().steps() - steps_before, took);
 
-        let assessment = Assessment::of(&run, self.exact, interrupted);
+        let assessment = assessment::of(&run, self.exact, interrupted);
         attempts.note(terminal::print(|out| match self.json {
             true => self.write_json(&run, &assessment, out),
             false => write_text(&level, &run, &assessment, out),
@@ -253,5 +254,5 @@ fn write_text(level: &Level, run: &Run, assessment: &Assessment, out: &mut dyn W
         };
         writeln!(out, "{:16}mean return {mean_return}, length {length}{success}", format!("Last {episodes}: "))?;
     }
-    assessment.write_text(out)
+    assessment::write_text(run, assessment, out)
 }

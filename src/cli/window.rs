@@ -50,7 +50,8 @@ impl Window {
     /// Runs the window until it is closed, or says why there can be none.
     #[cfg(not(feature = "gui"))]
     fn open(&self) -> Result<Option<String>, Failure> {
-        Ok(Some("this qgrid was built without its window; install it with the default features to get one".into()))
+        let advice = "to get one, run `cargo install --locked --path .` in qgrid's source folder";
+        Ok(Some(format!("this qgrid was built without its window; {advice}")))
     }
 
     /// Runs the window until it is closed, or says why there can be none.

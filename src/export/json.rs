@@ -81,11 +81,7 @@ pub fn states<T: Serialize>(world: &World, fields: impl Fn(State) -> T + Copy) -
 /// `[probability, next_state, reward, terminated]`. A state that no step is taken from ends at once, for nothing.
 pub fn transitions(world: &World) -> impl Serialize {
     let outcomes = move |state: State, action: Action| {
-        List(move || {
-            let real = world.is_live(state).then(|| world.outcomes(state, action)).into_iter().flatten();
-            let real = real.map(|(chance, outcome)| (chance, outcome.next, outcome.reward, outcome.link.ends()));
-            real.chain((!world.is_live(state)).then_some((1.0, state, 0.0, true)))
-        })
+        List(move || world.entries(state, action).map(|it| (it.chance, it.next, it.reward, it.ends)))
     };
     let actions = move |state| {
         Object(move || world.all_actions().iter().map(move |action| (action.index(), outcomes(state, action))))

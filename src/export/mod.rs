@@ -2,6 +2,7 @@
 
 pub mod clip;
 pub mod comparison;
+pub mod findings;
 pub mod json;
 pub mod marker;
 pub mod marks;

@@ -3,6 +3,7 @@
 //! Each is computed from the model or shown by a trial, never guessed from the settings alone. A remedy is offered
 //! only after it was tried and helped.
 
+mod assessment;
 mod candidates;
 mod change;
 mod evidence;
@@ -19,6 +20,7 @@ mod states;
 mod step_size;
 mod trial;
 
+pub use assessment::Assessment;
 pub use change::{Change, Reward};
 pub use finding::{Finding, Remedy};
 pub use level::{Examined, before_any_run, examine, of_level};

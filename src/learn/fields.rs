@@ -291,3 +291,12 @@ impl Settings {
         }
     }
 }
+
+impl Algorithm {
+    /// Checks that one of some algorithms has a use for a given policy, or else lists those that have.
+    pub fn any_predicts(algorithms: &[Self]) -> Result<(), String> {
+        let predicts = |algorithm: &&Self| algorithm.about().estimates == Estimand::GivenPolicy;
+        let flags = Vec::from_iter(Self::ALL.iter().filter(predicts).map(|algorithm| algorithm.about().flag));
+        algorithms.iter().find(predicts).map(drop).ok_or_else(|| format!("one of {}", flags.join(", ")))
+    }
+}

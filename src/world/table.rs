@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Builder, Chances, Hub, Layout, Link, Transition, World};
-use crate::mdp::{MAX_ACTIONS, MAX_MAGNITUDE, State};
+use crate::mdp::{Action, MAX_ACTIONS, MAX_MAGNITUDE, State};
 
 /// Chances must add up to 1 within this, which allows for those that were written in single precision.
 const TOLERANCE: f64 = 1e-6;
@@ -83,6 +83,13 @@ impl World {
             builder.add_state(chances, &transitions);
         }
         Ok(builder.build(table))
+    }
+
+    /// All that can come of an action, as a table lists it. A state that no step is taken from ends at once, for nothing.
+    pub fn entries(&self, state: State, action: Action) -> impl Iterator<Item = Entry> {
+        let real = self.is_live(state).then(|| self.outcomes(state, action)).into_iter().flatten();
+        let real = real.map(|(chance, it)| Entry { chance, next: it.next, reward: it.reward, ends: it.link.ends() });
+        real.chain((!self.is_live(state)).then_some(Entry { chance: 1.0, next: state, reward: 0.0, ends: true }))
     }
 
     /// The table that it was made from, if it was.
