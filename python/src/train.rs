@@ -8,7 +8,7 @@ use qgrid::findings::Assessment;
 use qgrid::learn::{Estimand, Field, Learner, Log};
 use qgrid::run::{self, Episode, Observer, Run, Until};
 
-use crate::array::Array;
+use crate::array::{self, Array};
 use crate::grade::Given;
 use crate::plain::Plain;
 use crate::settings::{self, Keywords};
@@ -37,7 +37,6 @@ pub struct Trained {
     settings: Plain,
 }
 
-#[derive(Default)]
 struct Episodes {
     returns: Vec<f64>,
     lengths: Vec<i64>,
@@ -71,9 +70,12 @@ pub fn train(
         Some(steps) => (Until::steps(steps), run::Progress::steps),
         None => (Until::episodes(settings.episodes), run::Progress::episodes),
     };
-    work::run(py, 1, &Progress { tell, total: until.steps.min(until.episodes) }, |work| {
+    let total = until.steps.min(until.episodes);
+    work::run(py, 1, &Progress { tell, total }, |work| {
         let mut run = Run::new(task.world.clone(), settings).following(policy.as_ref());
-        let (mut episodes, began, mut goes_on) = (Episodes::default(), Instant::now(), true);
+        let most = total.min(MOST_EPISODES as u64) as usize;
+        let mut episodes = Episodes { returns: array::room_for(most), lengths: array::room_for(most) };
+        let (began, mut goes_on) = (Instant::now(), true);
         while goes_on && !until.is_reached(run.progress()) {
             let (stretch, before) = (until.next_stretch(run.progress(), &settings), done(run.progress()));
             run.parts().train(stretch, &mut episodes);
