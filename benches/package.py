@@ -2,7 +2,8 @@
 
     python benches/package.py [PATH_TO_QGRID]
 
-Each figure is the best of seven tries, which take turns. By default the command is the package's own.
+Each figure is the best of seven tries, which take turns, so run it on an idle machine.
+By default the command is the package's own.
 """
 
 import re
