@@ -41,7 +41,8 @@ pub fn without_trials<L: Learner>(
     grade: Grade,
     budget: &mut Budget,
 ) -> Result<Vec<Finding>, Exhausted> {
-    Evidence { may_try: false, ..Evidence::new(solution, run, grade) }.findings(true, budget)
+    let is_finished = run.progress().episodes() >= run.settings().episodes;
+    Evidence { may_try: false, ..Evidence::new(solution, run, grade) }.findings(is_finished, budget)
 }
 
 impl<L: Learner> Evidence<'_, L> {

@@ -6,6 +6,8 @@ use super::controls::Binding;
 use super::scene::Scene;
 use super::screen::Screen;
 use crate::game::Command;
+use crate::game::playback::PlaybackCommand;
+use crate::game::tabs::Tab;
 
 pub(super) struct Cx<'a> {
     pub scene: Scene<'a>,
@@ -22,15 +24,26 @@ impl Cx<'_> {
 
     /// A button that does what a key does.
     pub fn button(&mut self, ui: &mut Ui, command: Command) {
-        self.custom_button(ui, Button::new(Binding::of(&command).button), command);
+        self.custom_button(ui, Button::new(self.wording(&command).0), command);
     }
 
     pub fn custom_button(&mut self, ui: &mut Ui, button: Button, command: Command) {
-        let binding = Binding::of(&command);
+        let (key, help) = (Binding::of(&command).keys[0], self.wording(&command).1);
         let is_refused = command.branches() && self.scene.recording.is_some();
         self.on_click(ui.add_enabled(!is_refused, button), command)
-            .on_hover_text(format!("{} ({})", binding.help, binding.keys[0]))
-            .on_disabled_hover_text(if is_refused { Command::REFUSAL } else { binding.help });
+            .on_hover_text(format!("{help} ({key})"))
+            .on_disabled_hover_text(if is_refused { Command::REFUSAL } else { help });
+    }
+
+    /// The label and the help of a command's button.
+    fn wording(&self, command: &Command) -> (&'static str, &'static str) {
+        let plays_recording = self.scene.recording.is_some() && self.scene.tab == Tab::Learn;
+        match command {
+            Command::Playback(PlaybackCommand::Reset) if plays_recording => {
+                ("To start", "Go to the recording's beginning")
+            }
+            _ => (Binding::of(command).button, Binding::of(command).help),
+        }
     }
 
     /// Sends a command if a widget was clicked.

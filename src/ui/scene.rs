@@ -203,9 +203,20 @@ impl<'w> Scene<'w> {
         self.answer.map(|answer| &*answer.solution)
     }
 
+    /// Whether the run is the recording of a loop with a mistake.
+    pub fn has_mistakes(&self) -> bool {
+        self.recording.is_some_and(|recorded| !recorded.verdict().mistakes.is_empty())
+    }
+
     /// The level's findings, then the run's.
     pub fn findings(&self) -> impl Iterator<Item = &'w Finding> + use<'w> {
-        let of_run = self.standing.known().into_iter().flat_map(|assessment| &assessment.findings);
+        // A mistake in a recorded loop is the cause of what its run would be told.
+        let of_run = self
+            .standing
+            .known()
+            .filter(|_| !self.has_mistakes())
+            .into_iter()
+            .flat_map(|assessment| &assessment.findings);
         self.answer.into_iter().flat_map(|answer| &answer.findings).chain(of_run)
     }
 

@@ -36,7 +36,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         field != Field::ALGORITHM && !is_replaced && before.algorithms.iter().any(matters)
     };
     settings::grid(ui, cx, is_wanted);
-    ui.weak("The run under Learn has the same settings, and changes with them.");
+    ui.weak(match cx.scene.recording {
+        Some(_) => {
+            "These are the recorded loop's as far as they show, and otherwise stand-ins. Debug a run to change them."
+        }
+        None => "The run under Learn has the same settings, and changes with them.",
+    });
     ui.separator();
     take_away(ui, cx, &design);
     if design != *before {

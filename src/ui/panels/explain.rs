@@ -99,8 +99,11 @@ fn list_updates(ui: &mut Ui, cx: &mut Cx) {
         .auto_shrink([false, true])
         .show_rows(ui, 22.0, updates.len(), |ui, rows| {
             for (index, update) in rows.clone().zip(&updates[rows]) {
-                let text =
-                    format!("{}: {} → {}", formula::subject(&scene, update), number(update.old), number(update.new));
+                let subject = match scene.recording.and_then(|recorded| recorded.number(update.state)) {
+                    Some(state) => format!("Q[{state}, {}]", update.action.index()),
+                    None => formula::subject(&scene, update),
+                };
+                let text = format!("{subject}: {} → {}", number(update.old), number(update.new));
                 if ui.add(Button::selectable(shown == Some(index), text).truncate()).clicked() {
                     cx.send(Command::View(ViewCommand::Explain(index)));
                 }

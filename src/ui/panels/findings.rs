@@ -14,6 +14,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
     if scene.findings().next().is_none() {
         ui.label(match scene.standing {
+            _ if scene.has_mistakes() => "Mend the mistake that is named above the board. It may explain all the rest.",
             Standing::WaitsForPause => "On a map this large, the run is examined when you pause.",
             Standing::Pending => "Looking…",
             Standing::TooMuchWork => "The level is sound. This run is too much work to examine.",

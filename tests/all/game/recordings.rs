@@ -6,7 +6,7 @@ use qgrid::game::editor::EditCommand;
 use qgrid::game::playback::Pause;
 use qgrid::learn::Settings;
 use qgrid::level::Edit;
-use qgrid::run::{Breakpoints, Fired, Target};
+use qgrid::run::{Breakpoints, Fired, RecordedStep, Target};
 
 use super::harness::Panels;
 use super::links::{link_of, opened};
@@ -38,7 +38,10 @@ fn m_goes_to_the_first_mistake_and_shows_both_values() {
     panels.says(&[mistake.message.lines().last().unwrap()]);
     assert!(!["seed", "ε", "explored"].iter().any(|word| panels.text().contains(word)), "{}", panels.text());
 
-    panels.press("Shift+r n");
+    assert!(panels.game().scene().findings().next().is_none());
+
+    panels.click("To start");
+    panels.press("n");
     panels.says(&["[state 0] the loop took", "0.95 = 1 + 0.5 × [0 + 0.9 × 1 − 1]"]);
     panels.click(&format!("Go to episode {}, step {}", mistake.episode, mistake.step));
     assert_eq!(moment(&mut panels), mistake.moment);
@@ -52,11 +55,14 @@ fn an_unknown_rule_has_its_changes_listed_and_a_slip_is_not_guessed() {
         playing(&Student::on_table(tables::lake(&LAKE, 1.0 / 3.0, [1.0, 0.0, 0.0]), &LAKE, Habit::LooksBack, 300));
     let steps = panels.game().scene().recording.unwrap().steps().to_vec();
     // In the corner, going left and slipping up both lead nowhere.
-    let bump = steps.iter().position(|step| (step.state, step.action.index(), step.next) == (0, 0, 0)).unwrap();
+    let bumps = |step: &RecordedStep| (step.state, step.action.index(), step.next) == (0, 0, 0);
+    let bump =
+        1 + steps.windows(2).position(|two| two[0].close.is_none() && !bumps(&two[0]) && bumps(&two[1])).unwrap();
+    assert!(panels.game().scene().findings().next().is_none());
     panels.game().go_to(Target::moment(bump as u64 + 1));
     panels.press("m");
     panels.says(&["a rule that I do not know", "No formula is shown", "It was then at", "No mistake was found"]);
-    panels.says(&["which may not be its own"]);
+    panels.says(&["Q[0, 0]: ", "which may not be its own"]);
     assert!(!panels.text().contains("← Q(s,a)"));
 }
 
