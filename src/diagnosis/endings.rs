@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::mistake::Mistake;
-use super::rule::{Future, Rule};
+use super::mistake::{Mistake, UNEXPLAINED, UPDATE};
+use super::rule::{Future, Rule, is_misplaced_bracket};
 use super::sample::{Replay, Sample};
 use super::step_size::StepSize;
 use crate::run::Close;
@@ -44,24 +44,36 @@ struct Tally {
     first: Option<Mistake>,
     wrong: u64,
     right: u64,
+    neither: u64,
 }
 
 impl Tally {
     fn add(&mut self, is_right: bool, is_wrong: bool, mistake: impl FnOnce() -> Mistake) {
         self.right += u64::from(is_right && !is_wrong);
+        self.neither += u64::from(!is_right && !is_wrong);
         if is_wrong && !is_right {
             self.wrong += 1;
             self.first.get_or_insert_with(mistake);
         }
     }
 
-    fn verdict(self) -> Option<Mistake> {
-        self.first.filter(|_| self.wrong > 9 * self.right)
+    /// Where α is known only roughly, a step may fit the wrong ending by chance, but most steps will not.
+    fn verdict(self, rule: &Rule) -> Option<Mistake> {
+        let is_no_chance = rule.step_size.constant().is_some() || self.wrong > self.neither.max(1);
+        self.first.filter(|_| self.wrong > 9 * self.right && is_no_chance)
     }
 }
 
-pub(super) fn mistakes(replay: &Replay, rule: &Rule) -> impl Iterator<Item = Mistake> + use<> {
-    let (mut alphas, mut endings, mut cuts) = (KnownAlphas::default(), Tally::default(), Tally::default());
+/// What the last updates of episodes show.
+pub(super) struct Endings {
+    pub mistakes: Vec<Mistake>,
+    /// Whether the loop pays itself something else there than the environment does.
+    pub are_shaped: bool,
+}
+
+pub(super) fn examine(replay: &Replay, rule: &Rule) -> Endings {
+    let mut alphas = KnownAlphas::default();
+    let [mut endings, mut cuts, mut skips, mut brackets] = std::array::from_fn(|_| Tally::default());
     let x = if rule.future == Future::Taken {
         "Q[s2, a2]"
     } else if rule.future == Future::Max {
@@ -83,25 +95,37 @@ pub(super) fn mistakes(replay: &Replay, rule: &Rule) -> impl Iterator<Item = Mis
         };
         let ranges = rule.future.ranges(&sample);
         let (drops, bootstraps) = (explains(&[0.0; 2]), ranges.iter().any(explains));
+        let has_changed = !sample.changes.is_empty();
         // `done` may be a time limit, unless no step is ever taken from the state.
         if close == Close::Terminated || (close == Close::Done && !replay.leaves(sample.next)) {
-            endings.add(drops, bootstraps, || {
+            let numbers = || sample.against_rule([alpha, reward, rule.gamma, 0.0]);
+            if reward > 0.0 {
+                skips.add(has_changed, !drops && !has_changed, || {
+                    let claim = "The loop makes no update for the step that ends an episode, so its reward is lost.";
+                    sample.mistake(UNEXPLAINED, claim, &numbers(), "Write: the update first, and then if done: break")
+                });
+                let scale = (sample.change() / alpha + sample.old) / reward;
+                let is_bracket = has_changed && doubt == 0.0 && is_misplaced_bracket(alpha, rule.gamma, scale);
+                brackets.add(drops || bootstraps || !is_bracket, is_bracket, || {
+                    let claim =
+                        "The reward has another weight than the rest of the target, as if a bracket is misplaced.";
+                    sample.mistake(UNEXPLAINED, claim, &numbers(), &format!("Write: {UPDATE}"))
+                });
+            }
+            endings.add(drops, bootstraps && (has_changed || drops), || {
                 let claim =
                     "The loop adds the next state's value after the episode has ended, when nothing more can be paid.";
-                sample.mistake(
-                    "bootstraps-past-the-end",
-                    claim,
-                    &sample.against_rule([alpha, reward, rule.gamma, 0.0]),
-                    &line,
-                )
+                sample.mistake("bootstraps-past-the-end", claim, &numbers(), &line)
             });
         } else if close == Close::Truncated {
-            cuts.add(bootstraps, drops, || {
+            cuts.add(bootstraps, drops && (has_changed || bootstraps), || {
                 let claim = "The loop drops the next state's value at the time limit, though that state is no ending.";
                 let x = ranges.iter().map(|range| range[1]).fold(f64::MIN, f64::max);
                 sample.mistake("cut-treated-as-end", claim, &sample.against_rule([alpha, reward, rule.gamma, x]), &line)
             });
         }
     }
-    endings.verdict().into_iter().chain(cuts.verdict())
+    let are_shaped = rule.step_size.constant().is_some() && endings.neither >= 3;
+    let mistakes = Vec::from_iter([skips, brackets, endings, cuts].into_iter().filter_map(|tally| tally.verdict(rule)));
+    Endings { are_shaped: are_shaped && mistakes.iter().all(|mistake| mistake.code != UNEXPLAINED), mistakes }
 }

@@ -12,7 +12,8 @@ const ENOUGH_STRAYS: f64 = 300.0;
 #[derive(Clone, Copy, Default)]
 struct Stretch {
     first_step: u64,
-    /// The steps that passed over a better action, and how many would have if all were random.
+    /// The steps that took a worst action, and how many would have if all were random. Softmax and UCB often take a
+    /// second best on purpose, so that does not count.
     strays: f64,
     strays_if_random: f64,
     /// Episodes that only evaluate say nothing of how the loop learns.
@@ -46,9 +47,10 @@ impl Exploring {
         // A loop may leave out actions that are not allowed, so only those that it has tried count as better.
         let (values, tries) = (q.values(state), q.tries(state));
         let best = values.iter().zip(tries).filter(|(_, tries)| **tries > 0).fold(f64::MIN, |best, it| it.0.max(best));
-        let worse = ActionSet::of_row(values, |value| value < best);
-        self.current.strays += f64::from(u8::from(worse.contains(action)));
-        self.current.strays_if_random += worse.len() as f64 / values.len() as f64;
+        let least = values.iter().copied().fold(f64::MAX, f64::min);
+        let worst = ActionSet::of_row(values, |value| value == least && value < best);
+        self.current.strays += f64::from(u8::from(worst.contains(action)));
+        self.current.strays_if_random += worst.len() as f64 / values.len() as f64;
         if q.best(state) == ActionSet::all(values.len()) && values.len() > 1 {
             self.tied += 1;
             self.tied_and_first += u64::from(action.index() == 0);

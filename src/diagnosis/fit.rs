@@ -32,7 +32,13 @@ pub(super) fn fit(samples: &[Sample]) -> Option<Rule> {
     let expected = Vec::from_iter(epsilons(samples).into_iter().map(Future::Expected));
     search.try_futures(right, true);
     search.try_futures(&expected, true);
-    search.try_indefinite();
+    search.try_indefinite(Future::MaxOfAllowed);
+    search.try_indefinite(Future::ExpectedAsEpsilonFalls);
+    if search.best.is_some() {
+        // A wrong rule may explain a stray update by chance, so it must beat a right one by more than that.
+        search.allowed = search.allowed.and_then(|allowed| allowed.checked_sub(2));
+    }
+    search.try_indefinite(Future::AnyAction);
     search.try_futures(wrong, true);
     search.try_futures(right, false);
     right.iter().chain(&expected).for_each(|&future| search.try_shaped(future));
@@ -113,21 +119,17 @@ impl Search<'_> {
     }
 
     /// The rules for which X is one of several values. Their α must be constant, and shows where X is the largest.
-    fn try_indefinite(&mut self) {
+    fn try_indefinite(&mut self, future: Future) {
         let samples = self.samples;
-        for future in [Future::MaxOfAllowed, Future::ExpectedAsEpsilonFalls, Future::AnyAction] {
-            for gamma in self.gammas(Future::Max, true).into_iter().filter(|&gamma| gamma > 0.0) {
-                let rule =
-                    Rule { future: Future::Max, gamma, step_size: StepSize::Decays, subtracts: true, shaped: None };
-                let is_flat = |sample: &&Sample| sample.next_values.iter().all(|&value| value == sample.max_next());
-                let where_flat = most_agreed(samples.iter().filter(is_flat).filter_map(|it| rule.implied_alpha(it)));
-                let usual = [0.1, 0.5, 0.2, 0.05, 0.3, 0.01, 0.8].into_iter();
-                let alphas =
-                    where_flat.into_iter().chain(self.alphas(&rule).filter_map(StepSize::constant)).chain(usual);
-                for alpha in alphas {
-                    let rule = Rule { future, step_size: StepSize::Constant(alpha), ..rule.clone() };
-                    self.consider(&rule, |most| indefinite_misses(&rule, alpha, samples, most));
-                }
+        let gammas = self.allowed.map(|_| self.gammas(Future::Max, true)).unwrap_or_default();
+        for gamma in gammas.into_iter().filter(|&gamma| gamma > 0.0) {
+            let rule = Rule { future: Future::Max, gamma, step_size: StepSize::Decays, subtracts: true, shaped: None };
+            let is_flat = |sample: &&Sample| sample.next_values.iter().all(|&value| value == sample.max_next());
+            let where_flat = most_agreed(samples.iter().filter(is_flat).filter_map(|it| rule.implied_alpha(it)));
+            let usual = [0.1, 0.5, 0.2, 0.05, 0.3, 0.01, 0.8].into_iter();
+            for alpha in where_flat.into_iter().chain(self.alphas(&rule).filter_map(StepSize::constant)).chain(usual) {
+                let rule = Rule { future, step_size: StepSize::Constant(alpha), ..rule.clone() };
+                self.consider(&rule, |most| indefinite_misses(&rule, alpha, samples, most));
             }
         }
     }

@@ -7,6 +7,9 @@ use crate::words::significant;
 /// The update of Q-learning, as a line of Python.
 pub(super) const UPDATE: &str = "Q[s, a] += alpha * (r + gamma * (0 if terminated else Q[s2].max()) - Q[s, a])";
 
+/// The code of a mistake that has none of its own.
+pub(super) const UNEXPLAINED: &str = "unexplained-update";
+
 /// A number with enough digits to check by hand.
 pub(super) fn figure(value: f64) -> String {
     significant(value, 6)
@@ -19,7 +22,8 @@ pub(super) fn operand(value: f64) -> String {
 
 impl Sample<'_> {
     pub fn mistake(&self, code: &str, claim: &str, numbers: &str, remedy: &str) -> Mistake {
-        let (state, action, reward, next) = (self.state, self.action.index(), figure(self.reward), self.next);
+        let (state, next) = (self.spaces.state_name(self.state), self.spaces.state_name(self.next));
+        let (action, reward) = (self.spaces.action_number(self.action), figure(self.reward));
         let step = format!("In state {state} it took action {action}, was paid {reward} and came to state {next}.");
         Mistake {
             code: code.into(),
@@ -32,7 +36,7 @@ impl Sample<'_> {
 
     /// Its entry of the table, as Python writes it.
     pub fn entry(&self) -> String {
-        format!("Q[{}, {}]", self.state, self.action.index())
+        self.spaces.entry(self.pair())
     }
 
     /// What the right rule gives for some α, reward, γ and X, and what the table got.

@@ -15,6 +15,7 @@ mod report;
 mod rule;
 mod sample;
 mod saving;
+mod spaces;
 mod step_size;
 mod wrong_rules;
 
@@ -22,3 +23,4 @@ pub use mistake::Mistake;
 pub use recorder::{MAX_RECORDED_CHANGES, MAX_RECORDED_STEPS, Recorder};
 pub use report::{Report, Standing};
 pub use saving::{SaveError, replay, save};
+pub use spaces::Spaces;

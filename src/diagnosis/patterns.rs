@@ -1,8 +1,7 @@
 //! Which values a loop changes after a step, and the mistakes that show in that alone.
 
-use super::mistake::{Mistake, UPDATE, figure};
+use super::mistake::{Mistake, UNEXPLAINED, UPDATE, figure};
 use super::sample::{Replay, Sample};
-use crate::mdp::State;
 
 /// How often something happened, and the first step after which it did.
 #[derive(Default)]
@@ -29,6 +28,9 @@ pub(super) struct Patterns<'a> {
     /// The steps that changed the value of their action, but in the state that the episode began in, or in the next.
     stale: Count<'a>,
     early: Count<'a>,
+    /// Those that did so in the state where the episode before closed, and those that changed another action's value.
+    left_over: Count<'a>,
+    other_action: Count<'a>,
     /// The episodes in which anything changed, and the last steps of those after which all of it was undone.
     learning_episodes: u64,
     wiped: Count<'a>,
@@ -41,6 +43,7 @@ impl<'a> Patterns<'a> {
     pub fn of(replay: &Replay<'a>) -> Self {
         let (mut patterns, initial) = (Self::default(), &replay.recording.initial);
         let (mut q, mut differing) = (initial.clone(), 0);
+        let mut closed_at = None;
         for sample in replay.samples() {
             let mut has_differed = differing > 0;
             for change in sample.changes {
@@ -63,9 +66,13 @@ impl<'a> Patterns<'a> {
                     patterns.other += 1;
                     patterns.stale.add(&sample, change.pair() == (sample.start, sample.action));
                     patterns.early.add(&sample, change.pair() == (sample.next, sample.action));
+                    let is_left_over = sample.step == 1 && Some(change.pair()) == closed_at.zip(Some(sample.action));
+                    patterns.left_over.add(&sample, is_left_over);
+                    patterns.other_action.add(&sample, change.pair().0 == sample.state);
                 }
                 _ => patterns.several += 1,
             }
+            closed_at = sample.close.map(|_| sample.next);
         }
         patterns
     }
@@ -85,29 +92,24 @@ impl<'a> Patterns<'a> {
         Some(last.mistake("table-reset", "The loop wipes its table between episodes.", &numbers, remedy))
     }
 
-    pub fn wrong_state(&self) -> Option<Mistake> {
-        let is_rule = |count: &Count| count.steps >= 2 && 10 * count.steps >= 9 * (self.other + self.several);
-        let numbers = |sample: &Sample| {
-            let (change, entry) = (sample.changes[0], sample.entry());
-            let (state, action, new) = (change.state as State, change.action.index(), figure(change.new));
-            format!(
-                "The rule changes {entry}, but that stayed {}, and Q[{state}, {action}] became {new}.",
-                figure(sample.old)
-            )
+    pub fn wrong_entry(&self) -> Option<Mistake> {
+        let mistake = |count: &Count, fewest: u64, code: &str, claim: &str, remedy: &str| {
+            let is_rule = count.steps >= fewest && 10 * count.steps >= 9 * (self.other + self.several);
+            let first = count.first.filter(|_| is_rule)?;
+            let (change, entry, old) = (first.changes[0], first.entry(), figure(first.old));
+            let (other, new) = (first.spaces.entry(change.pair()), figure(change.new));
+            let numbers = format!("The rule changes {entry}, but that stayed {old}, and {other} became {new}.");
+            Some(first.mistake(code, claim, &numbers, remedy))
         };
-        if let Some(first) = self.stale.first.filter(|_| is_rule(&self.stale)) {
-            let claim = "The loop keeps updating the state that the episode began in, which the agent has left.";
-            return Some(first.mistake(
-                "state-not-advanced",
-                claim,
-                &numbers(&first),
-                "Write: s = s2 at the end of each step",
-            ));
-        }
-        let first = self.early.first.filter(|_| is_rule(&self.early))?;
-        let claim = "The loop updates the state that the agent has come to, in place of the one that it acted in.";
-        let remedy = format!("Write: {UPDATE}, and only after that s = s2");
-        Some(first.mistake("unexplained-update", claim, &numbers(&first), &remedy))
+        let stale = "The loop keeps updating the state that the episode began in, which the agent has left.";
+        let left_over = "The loop begins an episode by updating the state in which the last one closed.";
+        let early = "The loop updates the state that the agent has come to, in place of the one that it acted in.";
+        let other_action = "The loop updates another action than the one that it took.";
+        let update_first = format!("Write: {UPDATE}, and only after that move on to the next s and a");
+        mistake(&self.stale, 3, "state-not-advanced", stale, "Write: s = s2 at the end of each step")
+            .or_else(|| mistake(&self.left_over, 5, "state-not-advanced", left_over, "Write: s, info = env.reset()"))
+            .or_else(|| mistake(&self.early, 5, UNEXPLAINED, early, &update_first))
+            .or_else(|| mistake(&self.other_action, 30, UNEXPLAINED, other_action, &update_first))
     }
 
     /// For a table that never changed. A loop that follows a learned table is only evaluating it.
@@ -124,7 +126,11 @@ impl<'a> Patterns<'a> {
             first.entry(),
             figure(first.old)
         );
-        let remedy = "Give watch the very table that the loop writes to, or a function such as lambda: agent.Q";
-        Some(first.mistake("table-never-changes", "The table that is watched never changes.", &numbers, remedy))
+        let mut remedy = String::new();
+        if first.close.is_some() {
+            remedy += "See that the last step of an episode is updated too, and that the table outlives the episode.\n";
+        }
+        remedy += "Write: qgrid.watch(env, lambda: Q), with the very table that the loop writes to, and not a copy";
+        Some(first.mistake("table-never-changes", "The table that is watched never changes.", &numbers, &remedy))
     }
 }

@@ -1,8 +1,9 @@
 //! Recording a loop: its steps as it takes them, and its changes by comparing its table with a copy.
 
 use super::exploring::Exploring;
+use super::spaces::Spaces;
 use crate::learn::QTable;
-use crate::mdp::{Action, MAX_ACTIONS, PerPair, Shape, State};
+use crate::mdp::{Action, MAX_ACTIONS, PerPair, State};
 use crate::run::{Close, Ending, Progress, RecordedStep, Recording, ValueChange};
 pub use crate::run::{MAX_RECORDED_CHANGES, MAX_RECORDED_STEPS};
 
@@ -16,6 +17,7 @@ const ROWS_IN_WIDE_LOOK: usize = 4096;
 
 /// Follows a loop. Call [`Recorder::look`] before each step and each reset.
 pub struct Recorder {
+    pub(super) spaces: Spaces,
     pub(super) recording: Recording,
     is_full: bool,
     /// The table as it was last seen.
@@ -24,11 +26,14 @@ pub struct Recorder {
     pub(super) exploring: Exploring,
     /// Whether the table has had each entry, and what an entry that it lacks is taken to be.
     has_had: PerPair<bool>,
-    default: f64,
+    default: Option<f64>,
     /// Where the agent is, unless it waits for a reset, and where its episode began.
     at: Option<State>,
     start: State,
     last_step: Option<RecordedStep>,
+    /// The statistics as they were before the time limit closed the episode, since the loop may go on regardless.
+    before_cut: Option<Progress>,
+    is_past_limit: bool,
     changes_since: usize,
     next_in_turn: State,
     wide_looks: u32,
@@ -36,18 +41,23 @@ pub struct Recorder {
 
 impl Recorder {
     /// A recorder that has seen nothing.
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(spaces: impl Into<Spaces>) -> Self {
+        let spaces = spaces.into();
+        let shape = spaces.shape();
         Self {
+            spaces,
             recording: Recording { initial: QTable::new(shape, 0.0), steps: Vec::new(), changes: Vec::new() },
             is_full: false,
             q: QTable::new(shape, 0.0),
             progress: Progress::default(),
             exploring: Exploring::default(),
             has_had: PerPair::new(shape, false),
-            default: 0.0,
+            default: None,
             at: None,
             start: 0,
             last_step: None,
+            before_cut: None,
+            is_past_limit: false,
             changes_since: 0,
             next_in_turn: 0,
             wide_looks: 0,
@@ -119,13 +129,17 @@ impl Recorder {
     fn note(&mut self, pair @ (state, action): (State, Action), entry: Option<f64>) {
         if !self.has_had[pair] {
             // A dict gains its entries as they are first read. Only one that was tried can have been updated by then.
-            let is_untouched = self.q.tries(state)[action.index()] == 0;
-            self.default = entry.filter(|_| is_untouched).unwrap_or(self.default);
+            if let Some(value) = entry.filter(|_| self.q.tries(state)[action.index()] == 0)
+                && self.default.replace(value).is_none()
+            {
+                // Until now the entries that it lacked were only guessed to be 0.
+                self.recording.initial = QTable::new(self.q.shape(), value);
+            }
             self.has_had[pair] = entry.is_some();
-            self.recording.initial.set(state, action, self.default);
-            self.q.set(state, action, self.default);
+            self.recording.initial.set(state, action, self.default.unwrap_or(0.0));
+            self.q.set(state, action, self.default.unwrap_or(0.0));
         }
-        let new = entry.unwrap_or(self.default);
+        let new = entry.or(self.default).unwrap_or(0.0);
         if new.to_bits() == self.q.get(state, action).to_bits() {
             return;
         }
@@ -147,7 +161,7 @@ impl Recorder {
         if self.progress.episode_steps() > 0 {
             self.close(Close::Abandoned, false);
         }
-        (self.at, self.start) = (Some(start), start);
+        (self.at, self.start, self.before_cut, self.is_past_limit) = (Some(start), start, None, false);
     }
 
     /// Where the agent is, unless its episode has closed or none has begun.
@@ -155,9 +169,15 @@ impl Recorder {
         self.at
     }
 
-    /// The agent took an action, and was paid. A step outside an episode is ignored.
+    /// The agent took an action, and was paid. With no reset before it, a step goes on from where the last one led.
     pub fn step(&mut self, action: Action, reward: f64, next: State, close: Option<Close>, is_success: bool) {
-        let Some(state) = self.at.replace(next) else { return self.at = None };
+        let Some(state) = self.at.or(self.last_step.map(|last| last.next as State)) else { return self.reset(next) };
+        if let Some(progress) = self.before_cut.take() {
+            (self.progress, self.is_past_limit) = (progress, true);
+            self.mark_last_step(None);
+        }
+        let close = close.filter(|&close| close != Close::Truncated || !self.is_past_limit);
+        self.at = Some(next);
         self.exploring.note_step(&self.q, (state, action), self.progress.episode_steps() == 0);
         self.q.count_try(state, action);
         self.progress.count(reward, is_success || reward > 0.0);
@@ -174,7 +194,12 @@ impl Recorder {
     fn close(&mut self, close: Close, success: bool) {
         let ending =
             if matches!(close, Close::Terminated | Close::Done) { Ending::Ended { success } } else { Ending::Cut };
+        self.before_cut = (close == Close::Truncated).then(|| self.progress.clone());
         self.progress.close(ending, self.at.take().unwrap_or_default());
-        self.recording.steps.last_mut().filter(|_| !self.is_full).into_iter().for_each(|step| step.close = Some(close));
+        self.mark_last_step(Some(close));
+    }
+
+    fn mark_last_step(&mut self, close: Option<Close>) {
+        self.recording.steps.last_mut().filter(|_| !self.is_full).into_iter().for_each(|step| step.close = close);
     }
 }

@@ -13,8 +13,8 @@ use super::step_size::StepSize;
 use super::{endings, wrong_rules};
 use crate::findings::{self, Finding};
 use crate::learn::{Algorithm, Settings};
-use crate::mdp::Policy;
-use crate::run::{Run, UpdateRule};
+use crate::mdp::{Policy, State};
+use crate::run::{RecordedStep, Run, UpdateRule};
 use crate::solve::{self, Budget, Exhausted};
 use crate::words::{count, counted, number, percent};
 use crate::world::World;
@@ -62,7 +62,8 @@ impl Recorder {
     /// Examines the loop so far. `holds_integers` is of its table's type. `known` is its world, if that is known, with
     /// the step limit and the γ to grade under where the loop shows none.
     pub fn report(&self, holds_integers: bool, known: Option<(&Arc<World>, Settings)>, budget: &mut Budget) -> Report {
-        let replay = Replay::new(&self.recording);
+        let replay = Replay::new(&self.recording, &self.spaces);
+        let known = known.filter(|(world, _)| self.took_place_in(world));
         let mut report = Report {
             episodes: self.progress.episodes(),
             steps: self.progress.steps(),
@@ -78,6 +79,14 @@ impl Recorder {
             let _ = report.grade(self, world, settings, budget);
         }
         report
+    }
+
+    /// Whether the steps are possible in a world. A wrapper may have given the states or the actions other meanings.
+    pub fn took_place_in(&self, world: &World) -> bool {
+        let is_possible = |step: &RecordedStep| {
+            world.outcomes(step.state as State, step.action).any(|(_, outcome)| outcome.next == step.next as State)
+        };
+        world.shape() == self.q.shape() && self.recording.steps.iter().take(1000).all(is_possible)
     }
 
     fn mostly_random(&self, replay: &Replay) -> Option<Mistake> {
@@ -102,7 +111,7 @@ impl Recorder {
         let is_stuck = !self.progress.found_reward() && tied >= 200 && 2 * tied > self.progress.steps();
         (is_stuck && share > (1.0 + 0.4 * (actions - 1.0)) / actions).then_some(())?;
         let mut numbers = format!(
-            "All the actions tied. It took action 0 in {} of such steps, and never found a reward.",
+            "All the actions tied. It took the first in {} of such steps, and never found a reward.",
             percent(share)
         );
         if let Some((world, settings)) = known {
@@ -125,12 +134,14 @@ impl Recorder {
 impl Report {
     fn examine_updates(&mut self, replay: &Replay, holds_integers: bool) {
         let (patterns, selection) = (Patterns::of(replay), replay.selection());
-        let integer_table = || wrong_rules::integer_table(replay, &selection).filter(|_| holds_integers);
+        let integer_table = |is_whole: bool| is_whole.then(|| wrong_rules::integer_table(replay, &selection)).flatten();
         if replay.recording.changes.is_empty() {
             self.summary = "Its table has not changed, so no rule shows.".into();
-            return self.mistakes.extend(patterns.frozen_table(replay).map(|frozen| integer_table().unwrap_or(frozen)));
+            return self
+                .mistakes
+                .extend(patterns.frozen_table(replay).map(|frozen| integer_table(holds_integers).unwrap_or(frozen)));
         }
-        self.mistakes.extend(patterns.wiped_table().into_iter().chain(patterns.wrong_state()));
+        self.mistakes.extend(patterns.wiped_table().into_iter().chain(patterns.wrong_entry()));
         if !patterns.is_one_step() {
             self.summary = match self.mistakes.is_empty() {
                 true => {
@@ -142,22 +153,30 @@ impl Report {
             .into();
             return;
         }
-        let rule = fit(&selection);
+        let (rule, changes) = (fit(&selection), selection.iter().filter(|sample| !sample.changes.is_empty()).count());
         let is_plain = rule.as_ref().is_some_and(|rule| rule.shaped.is_none());
-        let wrong =
-            (!is_plain).then(|| integer_table().or_else(|| wrong_rules::wrong_weights(replay, &selection))).flatten();
+        // Whole numbers lose nothing at α 1 and γ 1. A table of any type has them where the loop itself rounds.
+        let loses_fractions = match &rule {
+            Some(rule) => holds_integers && (rule.step_size.constant(), rule.gamma) != (Some(1.0), 1.0),
+            None => {
+                holds_integers || (changes >= 30 && replay.recording.changes.iter().all(|it| it.new.fract() == 0.0))
+            }
+        };
+        let wrong = integer_table(loses_fractions)
+            .or_else(|| (!is_plain).then(|| wrong_rules::wrong_weights(replay, &selection)).flatten());
         match rule.filter(|_| wrong.is_none()) {
             Some(rule) => {
                 self.mistakes.extend(wrong_rules::of_rule(replay, &rule));
-                self.mistakes
-                    .extend(rule.future.algorithm().into_iter().flat_map(|_| endings::mistakes(replay, &rule)));
-                self.describe(&rule);
+                let endings = rule.future.algorithm().map(|_| endings::examine(replay, &rule));
+                let is_shaped = !is_plain || endings.as_ref().is_some_and(|endings| endings.are_shaped);
+                self.mistakes.extend(endings.into_iter().flat_map(|endings| endings.mistakes));
+                self.describe(&rule, is_shaped);
             }
             None => {
                 self.mistakes.extend(wrong.or_else(|| wrong_rules::aimless(replay, &selection)));
-                self.summary = match selection.iter().filter(|sample| !sample.changes.is_empty()).count() {
+                self.summary = match changes {
                     _ if !self.mistakes.is_empty() => "It follows no rule that I know.",
-                    ..FEWEST_CHANGES => "It has made too few updates for its rule to show.",
+                    ..FEWEST_CHANGES => "It has made too few updates within episodes for its rule to show.",
                     _ => {
                         "It follows a rule that I do not know. It changes one value a step, as Double Q-learning does."
                     }
@@ -167,7 +186,7 @@ impl Report {
         }
     }
 
-    fn describe(&mut self, rule: &Rule) {
+    fn describe(&mut self, rule: &Rule, is_shaped: bool) {
         (self.algorithm, self.alpha, self.gamma) =
             (rule.future.algorithm(), rule.step_size.constant(), Some(rule.gamma));
         self.rule = rule.meant();
@@ -177,7 +196,7 @@ impl Report {
             StepSize::ByTries | StepSize::ByVisits | StepSize::FallsInEachPair => "an α that counts visits".into(),
         };
         let name = self.algorithm.map_or("no rule that I know", |algorithm| algorithm.about().title);
-        let rewards = if rule.shaped.is_some() { ", on rewards of its own" } else { "" };
+        let rewards = if is_shaped { ", on rewards of its own" } else { "" };
         let but =
             if self.mistakes.is_empty() || self.algorithm.is_none() { "" } else { ", but for what is said below" };
         self.summary = format!("It follows {name}, with {alpha} and γ {}{rewards}{but}.", number(rule.gamma));
@@ -241,7 +260,8 @@ impl Report {
             text += "No mistake shows in its updates.\n";
         }
         let Some(Standing { gamma, value, optimal_value, success }) = self.standing else {
-            return text + "\nExact figures need an environment with `unwrapped.P`, of a size that can be solved.";
+            return text
+                + "\nExact figures need an environment with an `unwrapped.P` that agrees with its steps, and is small enough to solve.";
         };
         let (gamma, value, best) = (number(gamma), number(value), number(optimal_value));
         let _ = write!(text, "\nAt γ {gamma} its greedy policy is worth exactly {value}, and the best {best}.");

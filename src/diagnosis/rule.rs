@@ -78,6 +78,13 @@ impl Future {
     }
 }
 
+/// Whether rewards that count `scale` times come of a misplaced bracket. A loop may scale its rewards on purpose, but
+/// α r + γ X − Q looks like α 1 with a scale of α, and α [r + γ (X − Q)] like γ 1 with a scale of 1 / γ.
+pub(super) fn is_misplaced_bracket(alpha: f64, gamma: f64, scale: f64) -> bool {
+    let is_one = |number: f64| (number - 1.0).abs() < 1e-4;
+    !is_one(scale) && ((is_one(alpha) && (0.0..1.0).contains(&scale)) || (is_one(gamma) && (1.0..1.3).contains(&scale)))
+}
+
 /// All that a reward of the loop's own making can depend on.
 pub(super) type Transition = (State, Action, State, u64);
 

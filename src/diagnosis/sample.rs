@@ -1,5 +1,6 @@
 //! A recording's steps, each with the table as it was before its update.
 
+use super::spaces::Spaces;
 use crate::learn::QTable;
 use crate::mdp::{Action, ActionSet, PerAction, PerPair, State};
 use crate::run::{Close, Recording, ValueChange};
@@ -31,6 +32,7 @@ pub(super) struct Sample<'a> {
     /// The actions that the loop ever takes in S′.
     pub next_allowed: ActionSet,
     pub changes: &'a [ValueChange],
+    pub spaces: &'a Spaces,
     /// Whether anything changed in its episode. If not, the episode may only evaluate.
     pub is_learning: bool,
     /// The relative rounding error of the table's numbers.
@@ -73,7 +75,9 @@ impl Sample<'_> {
 
     /// How far rounding may have moved its change.
     pub fn tolerance(&self) -> f64 {
-        let size: f64 = [self.old, self.new, self.reward].iter().chain(&*self.next_values).map(|it| it.abs()).sum();
+        // An action that is never taken may be barred by a huge negative value, which no update reads.
+        let next: f64 = self.next_allowed.iter().map(|action| self.next_values[action.index()].abs()).sum();
+        let size = self.old.abs() + self.new.abs() + self.reward.abs() + self.max_next().abs() + next;
         // Single precision loses digits below 10⁻³⁸.
         self.precision * size + 1e-36
     }
@@ -82,6 +86,7 @@ impl Sample<'_> {
 /// A recording, ready to be gone through.
 pub(super) struct Replay<'a> {
     pub recording: &'a Recording,
+    spaces: &'a Spaces,
     /// By episode.
     is_learning: Vec<bool>,
     /// By state.
@@ -90,7 +95,7 @@ pub(super) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(recording: &'a Recording) -> Self {
+    pub fn new(recording: &'a Recording, spaces: &'a Spaces) -> Self {
         let (mut is_learning, mut allowed) = (vec![false], vec![ActionSet::NONE; recording.initial.states()]);
         for (index, step) in recording.steps.iter().enumerate() {
             let episode = is_learning.len() - 1;
@@ -100,7 +105,7 @@ impl<'a> Replay<'a> {
         }
         let is_single =
             recording.changes.iter().all(|change| f64::from(change.new as f32) == change.new || change.new.is_nan());
-        Self { recording, is_learning, allowed, precision: if is_single { 3e-7 } else { 1e-10 } }
+        Self { recording, spaces, is_learning, allowed, precision: if is_single { 3e-7 } else { 1e-10 } }
     }
 
     /// Whether the loop ever takes a step from a state.
@@ -138,6 +143,7 @@ impl<'a> Replay<'a> {
                 next_values,
                 next_allowed: self.allowed[next],
                 changes,
+                spaces: self.spaces,
                 is_learning: self.is_learning[episode as usize - 1],
                 precision: self.precision,
             };

@@ -1,13 +1,11 @@
 //! Mistakes in the update itself, by a loop that changes only the value of the step just taken.
 
 use super::fit::regress_within_transitions;
-use super::mistake::{Mistake, UPDATE, figure, operand};
+use super::mistake::{Mistake, UNEXPLAINED, UPDATE, figure, operand};
 use super::regression::least_squares;
-use super::rule::{Future, Rule};
+use super::rule::{Future, Rule, is_misplaced_bracket};
 use super::sample::{Replay, Sample};
 use super::step_size::Move;
-
-const UNEXPLAINED: &str = "unexplained-update";
 
 /// The mistake in a rule that explains the loop, if it has one.
 pub(super) fn of_rule(replay: &Replay, rule: &Rule) -> Option<Mistake> {
@@ -86,13 +84,15 @@ pub(super) fn wrong_weights(replay: &Replay, samples: &[Sample]) -> Option<Mista
         };
         (rows.len() >= 30 && rows.iter().all(is_made)).then_some(())?;
 
-        // A loop may scale its rewards. But at α 1, or at γ 1, a scale near 1 is what a misplaced bracket gives.
-        let (alpha, near) = (-weights[2], |a: f64, b: f64| (a - b).abs() < 1e-4);
+        let alpha = -weights[2];
         let (gamma, scale) = (weights[1] / alpha, if has_reward { weights[0] / alpha } else { 1.0 });
-        let is_bracket = !near(scale, 1.0)
-            && ((near(alpha, 1.0) && scale < 1.0) || (near(gamma, 1.0) && (1.0..1.3).contains(&scale)));
-        let is_sound =
-            (1e-6..1.0001).contains(&alpha) && (-1e-4..1.0001).contains(&gamma) && scale > 1e-6 && !is_bracket;
+        // Where every step pays the same, the loop may have put any reward of its own in place of that.
+        let mut rewards = changed().map(|sample| sample.reward).filter(|&reward| reward != 0.0);
+        let rewards_differ = rewards.next().is_some_and(|first| rewards.any(|reward| reward != first));
+        let is_sound = (1e-6..1.0001).contains(&alpha)
+            && (-1e-4..1.0001).contains(&gamma)
+            && (scale > 1e-6 || !rewards_differ)
+            && !is_misplaced_bracket(alpha, gamma, scale);
         let first =
             replay.samples().find(|sample| !is_sound && sample.next_action.is_some() && !sample.changes.is_empty())?;
         let [r, x, old] = weights.map(|weight| operand((weight * 1e6).round() / 1e6));
@@ -107,7 +107,11 @@ pub(super) fn wrong_weights(replay: &Replay, samples: &[Sample]) -> Option<Mista
 /// Changes that follow no rule, and do not even roughly move a value towards a target.
 pub(super) fn aimless(replay: &Replay, samples: &[Sample]) -> Option<Mistake> {
     let (_, explained) = regress_within_transitions(samples, Future::Max)?;
-    (samples.iter().filter(|sample| !sample.changes.is_empty()).count() >= 500 && explained < 0.01).then_some(())?;
+    let changed = || samples.iter().filter(|sample| !sample.changes.is_empty());
+    // Double Q-learning reads a table that is not seen, but its changes still lean the way of the error that is.
+    let leans = |it: &&Sample| it.change() * (it.reward + it.max_next() - it.old) > 0.0;
+    let (changes, leaning) = (changed().count(), changed().filter(leans).count());
+    (changes >= 500 && explained < 0.01 && 100 * leaning < 55 * changes).then_some(())?;
     let first = replay.samples().find(|sample| !sample.changes.is_empty())?;
     let claim =
         "The loop changes one value a step, by amounts that have nothing to do with its old value or the next state's.";

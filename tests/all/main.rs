@@ -9,6 +9,7 @@ mod brushes;
 mod commands;
 mod compare;
 mod damaged_runs;
+mod diagnosis;
 mod editing;
 mod faults;
 mod findings;
