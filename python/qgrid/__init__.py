@@ -7,20 +7,26 @@ from ._env import LevelEnv
 from ._exact import Grade, Solution, grade, solve
 from ._learning import Finding, Remedy, Result, Training, compare, train
 from ._qgrid import Error, __version__, levels
+from ._report import Mistake, Report
+from ._watch import Watched, watch
 
 __all__ = [
     "Error",
     "Finding",
     "Grade",
     "LevelEnv",
+    "Mistake",
     "Remedy",
+    "Report",
     "Result",
     "Solution",
     "Training",
+    "Watched",
     "__version__",
     "compare",
     "grade",
     "levels",
     "solve",
     "train",
+    "watch",
 ]

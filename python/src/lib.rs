@@ -11,6 +11,8 @@ mod solve;
 mod task;
 mod train;
 mod walk;
+mod watch;
+mod watched_table;
 mod work;
 
 use std::ffi::OsString;
@@ -34,6 +36,8 @@ fn _qgrid(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("Error", module.py().get_type::<error::Error>())?;
     module.add_class::<task::Task>()?;
     module.add_class::<walk::Walk>()?;
+    module.add_class::<watch::Diagnosis>()?;
+    module.add_class::<watch::Watcher>()?;
     module.add_function(wrap_pyfunction!(levels, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;

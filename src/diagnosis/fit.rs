@@ -66,7 +66,7 @@ fn epsilons(samples: &[Sample]) -> Vec<f64> {
 }
 
 /// Each sample that changed something, with the one before it that is in the same group.
-fn neighbours<'a, K: std::hash::Hash + Eq>(
+pub(super) fn neighbours<'a, K: std::hash::Hash + Eq>(
     samples: &'a [Sample<'a>],
     group: impl Fn(&Sample) -> K,
 ) -> impl Iterator<Item = [&'a Sample<'a>; 2]> {
@@ -173,7 +173,7 @@ fn indefinite_misses(rule: &Rule, alpha: f64, samples: &[Sample], most: usize) -
 }
 
 /// The weights of the old value and of X in the changes, whatever each transition pays, and how much they explain.
-pub(super) fn regress_within_transitions(samples: &[Sample], future: Future) -> Option<([f64; 2], f64)> {
+fn regress_within_transitions(samples: &[Sample], future: Future) -> Option<([f64; 2], f64)> {
     let row = |[a, b]: [&Sample; 2]| Some(([b.old - a.old, future.of(b)? - future.of(a)?], b.change() - a.change()));
     least_squares(&Vec::from_iter(neighbours(samples, transition).filter_map(row)))
 }

@@ -9,7 +9,7 @@ pub use crate::run::{MAX_RECORDED_CHANGES, MAX_RECORDED_STEPS};
 
 /// Most loops change only the value of the step just taken. So a look reads the rows near the agent, and so many
 /// others in turn.
-const ROWS_IN_TURN: usize = 16;
+const ROWS_IN_TURN: usize = 4;
 
 /// After any other change, so many looks each read this many rows.
 const WIDE_LOOKS: u32 = 1000;
@@ -64,6 +64,11 @@ impl Recorder {
         }
     }
 
+    /// What the loop calls its states and actions.
+    pub fn spaces(&self) -> &Spaces {
+        &self.spaces
+    }
+
     /// What it has kept.
     pub fn recording(&self) -> &Recording {
         &self.recording
@@ -82,7 +87,7 @@ impl Recorder {
     /// Looks for changes in the table. `read` fills in a state's row, and leaves `None` where the table has no entry.
     pub fn look<E>(&mut self, mut read: impl FnMut(State, &mut [Option<f64>]) -> Result<(), E>) -> Result<(), E> {
         let Some(last) = self.last_step else { return self.look_at_all(read) };
-        self.compare([last.state as State, last.next as State, self.start].into_iter().chain(self.at), &mut read)?;
+        self.compare([last.state as State, last.next as State, self.start].into_iter(), &mut read)?;
         self.compare_in_turn(ROWS_IN_TURN, &mut read)?;
         if self.wide_looks > 0 {
             self.wide_looks -= 1;

@@ -1,9 +1,9 @@
 //! Mistakes in the update itself, by a loop that changes only the value of the step just taken.
 
-use super::fit::regress_within_transitions;
+use super::fit::neighbours;
 use super::mistake::{Mistake, UNEXPLAINED, UPDATE, figure, operand};
 use super::regression::least_squares;
-use super::rule::{Future, Rule, is_misplaced_bracket};
+use super::rule::{Future, Rule, is_misplaced_bracket, transition};
 use super::sample::{Replay, Sample};
 use super::step_size::Move;
 
@@ -106,12 +106,16 @@ pub(super) fn wrong_weights(replay: &Replay, samples: &[Sample]) -> Option<Mista
 
 /// Changes that follow no rule, and do not even roughly move a value towards a target.
 pub(super) fn aimless(replay: &Replay, samples: &[Sample]) -> Option<Mistake> {
-    let (_, explained) = regress_within_transitions(samples, Future::Max)?;
-    let changed = || samples.iter().filter(|sample| !sample.changes.is_empty());
-    // Double Q-learning reads a table that is not seen, but its changes still lean the way of the error that is.
-    let leans = |it: &&Sample| it.change() * (it.reward + it.max_next() - it.old) > 0.0;
-    let (changes, leaning) = (changed().count(), changed().filter(leans).count());
-    (changes >= 500 && explained < 0.01 && 100 * leaning < 55 * changes).then_some(())?;
+    let moved = Vec::from_iter(samples.iter().copied().filter(|it| it.change().abs() > 1e3 * it.tolerance()));
+    let is_like_a_coin = |products: Vec<f64>| {
+        let agreeing = products.iter().filter(|&&product| product > 0.0).count();
+        products.len() >= 500 && (0.45..0.55).contains(&(agreeing as f64 / products.len() as f64))
+    };
+    // Double Q-learning reads a table that is not seen, but its changes lean the way of the error that is. Under
+    // rewards of the loop's own they need not, but a transition tends to move its value the way that it did before.
+    let with_error = moved.iter().map(|it| it.change() * (it.reward + it.max_next() - it.old)).collect();
+    let with_earlier = neighbours(&moved, transition).map(|[a, b]| a.change() * b.change()).collect();
+    (is_like_a_coin(with_error) && is_like_a_coin(with_earlier)).then_some(())?;
     let first = replay.samples().find(|sample| !sample.changes.is_empty())?;
     let claim =
         "The loop changes one value a step, by amounts that have nothing to do with its old value or the next state's.";

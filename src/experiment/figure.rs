@@ -8,6 +8,7 @@ use super::results::{names, settings_of, shared_settings};
 use super::sweep::lines;
 use super::{Axis, Measure, Point, Summary};
 use crate::learn::Field;
+use crate::run::Curve;
 use crate::words::{count, counted, number, printable, significant};
 use crate::world::World;
 
@@ -137,6 +138,27 @@ impl Figure {
             x,
             y,
             tried,
+        }
+    }
+
+    /// The returns of one run, smoothed.
+    pub fn of_returns(title: &str, curve: &Curve) -> Self {
+        let buckets = Vec::from_iter(curve.buckets());
+        let (width, window) = (buckets.first().map_or(1, |it| it.episodes), (buckets.len() / 50) | 1);
+        let mut points = smoothed(buckets.iter().map(|bucket| (bucket.mean_return(), None)), window);
+        points.iter_mut().for_each(|point| point.x *= width as f64);
+        let range = readable_range(&[&points], Measure::Return, true);
+        Self {
+            title: printable(title),
+            caption: [
+                format!("Each point is the mean of up to {}", counted(window as u64 * width, "episode")),
+                "".into(),
+            ],
+            x: Axis::counting("Episode", buckets.iter().map(|bucket| bucket.episodes as usize).sum()),
+            y: Axis::linear(Measure::Return.label().into(), range),
+            tried: Vec::new(),
+            lines: vec![Line { name: "Return".to_owned() + &remark(&points, range), points }],
+            changes: Vec::new(),
         }
     }
 

@@ -96,7 +96,7 @@ impl Loop {
     }
 
     fn choose(&self, row: [f64; 4], rng: &mut Generator) -> usize {
-        match rng.random_bool(self.epsilon) {
+        match rng.random_bool(self.epsilon) || row.iter().any(|value| value.is_nan()) {
             true => rng.random_range(0..4),
             false if self.takes_first_of_ties => argmax(row),
             false => pick(rng, &Vec::from_iter((0..4).filter(|&action| row[action] == max(row)))),
