@@ -138,7 +138,7 @@ RIGHT = {
     "scaled": (td(reward=lambda it: it.r / 10), {}, Q_LEARNING),
     "potential": (td(reward=lambda it: it.r + 0.0095 * it.s2 - 0.01 * it.s), {}, Q_LEARNING),
     "shaped-decays": (
-        td(reward=lambda it: it.r - 0.01 * (it.s2 % 3), alpha=lambda it: 0.5 * 0.995**it.episode),
+        td(reward=lambda it: it.r - 0.01, alpha=lambda it: 0.5 * 0.995**it.episode),
         {},
         ("q-learning", None, 0.95),
     ),
@@ -147,6 +147,12 @@ RIGHT = {
         {},
         ("q-learning", None, 0.95),
     ),
+    "shaped-by-state-decays": (
+        td(reward=lambda it: it.r - 0.01 * (it.s2 % 3), alpha=lambda it: 0.5 * 0.995**it.episode),
+        {},
+        UNKNOWN,
+    ),
+    "own-endings": (td(alpha=lambda it: 1, reward=lambda it: 5 * it.r - 1 if it.terminated else it.r), {}, ("q-learning", 1, 0.95)),
     "bonus-for-novelty": (td(reward=lambda it: it.r + 0.1 / it.tries[it.s, it.a] ** 0.5), {}, UNKNOWN),
     "evaluates": (only_if(lambda it: it.episode % 5, td()), {}, Q_LEARNING),
     "monte-carlo": (monte_carlo, {}, UNKNOWN),

@@ -72,7 +72,7 @@ pub(super) struct Endings {
 }
 
 pub(super) fn examine(replay: &Replay, rule: &Rule) -> Endings {
-    let mut alphas = KnownAlphas::default();
+    let (mut alphas, mut unexplained) = (KnownAlphas::default(), 0);
     let [mut endings, mut cuts, mut skips, mut brackets] = std::array::from_fn(|_| Tally::default());
     let x = if rule.future == Future::Taken {
         "Q[s2, a2]"
@@ -99,13 +99,14 @@ pub(super) fn examine(replay: &Replay, rule: &Rule) -> Endings {
         // `done` may be a time limit, unless no step is ever taken from the state.
         if close == Close::Terminated || (close == Close::Done && !replay.leaves(sample.next)) {
             let numbers = || sample.against_rule([alpha, reward, rule.gamma, 0.0]);
+            unexplained += u64::from(!drops && !bootstraps);
             if reward > 0.0 {
                 skips.add(has_changed, !drops && !has_changed, || {
                     let claim = "The loop makes no update for the step that ends an episode, so its reward is lost.";
                     sample.mistake(UNEXPLAINED, claim, &numbers(), "Write: the update first, and then if done: break")
                 });
                 let scale = (sample.change() / alpha + sample.old) / reward;
-                let is_bracket = has_changed && doubt == 0.0 && is_misplaced_bracket(alpha, rule.gamma, scale);
+                let is_bracket = scale > 1e-6 && doubt == 0.0 && is_misplaced_bracket(alpha, rule.gamma, scale);
                 brackets.add(drops || bootstraps || !is_bracket, is_bracket, || {
                     let claim =
                         "The reward has another weight than the rest of the target, as if a bracket is misplaced.";
@@ -125,7 +126,9 @@ pub(super) fn examine(replay: &Replay, rule: &Rule) -> Endings {
             });
         }
     }
-    let are_shaped = rule.step_size.constant().is_some() && endings.neither >= 3;
+    let are_shaped = rule.step_size.constant().is_some() && unexplained >= 3;
+    // A value that has reached a reward of the loop's own also stays as it is, but it has moved before.
+    skips.first.take_if(|_| skips.right > 0);
     let mistakes = Vec::from_iter([skips, brackets, endings, cuts].into_iter().filter_map(|tally| tally.verdict(rule)));
     Endings { are_shaped: are_shaped && mistakes.iter().all(|mistake| mistake.code != UNEXPLAINED), mistakes }
 }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::regression::least_squares;
 use super::rule::{Future, Rule, transition};
 use super::sample::Sample;
+use super::shared_alphas::SharedAlphas;
 use super::step_size::{Move, StepSize};
 use crate::words::significant;
 
@@ -34,28 +35,33 @@ pub(super) fn fit(samples: &[Sample]) -> Option<Rule> {
     search.try_futures(&expected, true);
     search.try_indefinite(Future::MaxOfAllowed);
     search.try_indefinite(Future::ExpectedAsEpsilonFalls);
+    search.try_indefinite_as_alpha_varies(Future::MaxOfAllowed);
     if search.best.is_some() {
         // A wrong rule may explain a stray update by chance, so it must beat a right one by more than that.
         search.allowed = search.allowed.and_then(|allowed| allowed.checked_sub(2));
     }
     search.try_indefinite(Future::AnyAction);
+    search.try_indefinite_as_alpha_varies(Future::AnyAction);
     search.try_futures(wrong, true);
     search.try_futures(right, false);
     right.iter().chain(&expected).for_each(|&future| search.try_shaped(future));
+    right.iter().for_each(|&future| search.try_step_cost(future));
     search.best
 }
 
 /// The value that most estimates agree on: rounded as a person would write it, and as it is.
-fn most_agreed(estimates: impl Iterator<Item = f64>) -> Vec<f64> {
+fn votes(estimates: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     let mut votes: BTreeMap<String, Vec<f64>> = BTreeMap::new();
-    estimates
-        .filter(|it| (1e-9..1.0001).contains(it))
-        .for_each(|it| votes.entry(significant(it, 4)).or_default().push(it));
-    let Some((rounded, mut agreed)) = votes.into_iter().max_by_key(|(_, agreed)| agreed.len()) else {
-        return Vec::new();
-    };
+    estimates.filter(|it| it.is_finite()).for_each(|it| votes.entry(significant(it, 4)).or_default().push(it));
+    let (rounded, mut agreed) = votes.into_iter().max_by_key(|(_, agreed)| agreed.len())?;
     agreed.sort_by(f64::total_cmp);
-    rounded.parse().into_iter().chain([agreed[agreed.len() / 2].min(1.0)]).collect()
+    Some((rounded.parse().ok()?, agreed[agreed.len() / 2]))
+}
+
+/// The same for a rate, which is above 0 and at most 1.
+fn most_agreed(estimates: impl Iterator<Item = f64>) -> Vec<f64> {
+    let agreed = votes(estimates.filter(|it| (1e-9..1.0001).contains(it)));
+    agreed.map_or(Vec::new(), |(rounded, exact)| vec![rounded, exact.min(1.0)])
 }
 
 /// Candidates for the ε of Expected SARSA.
@@ -130,6 +136,38 @@ impl Search<'_> {
             for alpha in where_flat.into_iter().chain(self.alphas(&rule).filter_map(StepSize::constant)).chain(usual) {
                 let rule = Rule { future, step_size: StepSize::Constant(alpha), ..rule.clone() };
                 self.consider(&rule, |most| indefinite_misses(&rule, alpha, samples, most));
+            }
+        }
+    }
+
+    fn try_indefinite_as_alpha_varies(&mut self, future: Future) {
+        let samples = self.samples;
+        for gamma in self.allowed.map(|_| self.gammas(Future::Max, true)).unwrap_or_default() {
+            for step_size in [StepSize::Decays, StepSize::ByTries] {
+                let rule = Rule { future, gamma, step_size, subtracts: true, shaped: None };
+                self.consider(&rule, |most| Some(SharedAlphas::of(&rule, samples, most)?.misses));
+            }
+        }
+    }
+
+    /// Where α varies, the one shaping that shows is an amount added to every reward. Two updates with the same α
+    /// give an equation for it.
+    fn try_step_cost(&mut self, future: Future) {
+        let samples = self.samples;
+        for gamma in self.allowed.map(|_| USUAL_GAMMAS).into_iter().flatten() {
+            let amount = |[a, b]: [&Sample; 2]| {
+                let error = |it: &Sample| Some(it.reward + gamma * future.of(it)? - it.old);
+                Some((b.change() * error(a)? - a.change() * error(b)?) / (a.change() - b.change()))
+            };
+            let in_turn = votes(neighbours(samples, |_| ()).filter_map(amount));
+            let by_tries = votes(neighbours(samples, |sample| sample.tries).filter_map(amount));
+            for (amount, _) in in_turn.into_iter().chain(by_tries) {
+                let shaped = Some(samples.iter().map(|it| (transition(it), it.reward + amount)).collect());
+                let mut rule = Rule { future, gamma, step_size: StepSize::Decays, subtracts: true, shaped };
+                for step_size in StepSize::VARYING {
+                    rule.step_size = step_size;
+                    self.try_rule(&rule);
+                }
             }
         }
     }

@@ -15,6 +15,7 @@ mod report;
 mod rule;
 mod sample;
 mod saving;
+mod shared_alphas;
 mod spaces;
 mod step_size;
 mod wrong_rules;

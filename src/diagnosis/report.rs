@@ -7,8 +7,8 @@ use super::fit::{FEWEST_CHANGES, fit};
 use super::mistake::{Mistake, figure};
 use super::patterns::Patterns;
 use super::recorder::Recorder;
-use super::rule::Rule;
-use super::sample::Replay;
+use super::rule::{Future, Rule};
+use super::sample::{Replay, Sample};
 use super::step_size::StepSize;
 use super::{endings, wrong_rules};
 use crate::findings::{self, Finding};
@@ -92,7 +92,8 @@ impl Recorder {
     fn mostly_random(&self, replay: &Replay) -> Option<Mistake> {
         let (epsilon, since) = self.exploring.epsilon().filter(|&(epsilon, _)| epsilon >= 0.75)?;
         let since = if (since as usize) < self.recording.steps.len() { since as usize } else { 0 };
-        let first = replay.samples().skip(since).find(|sample| sample.old < sample.max_here)?;
+        let is_worse = |sample: &Sample| figure(sample.old) != figure(sample.max_here);
+        let first = replay.samples().skip(since).find(is_worse)?;
         let claim = format!("At the end, the loop still acts at random about {:.0}% of the time.", 100.0 * epsilon);
         let numbers =
             format!("It rated that action {}, and the best one {}.", figure(first.old), figure(first.max_here));
@@ -166,7 +167,7 @@ impl Report {
             .or_else(|| (!is_plain).then(|| wrong_rules::wrong_weights(replay, &selection)).flatten());
         match rule.filter(|_| wrong.is_none()) {
             Some(rule) => {
-                self.mistakes.extend(wrong_rules::of_rule(replay, &rule));
+                self.mistakes.extend(wrong_rules::of_rule(replay, &selection, &rule));
                 let endings = rule.future.algorithm().map(|_| endings::examine(replay, &rule));
                 let is_shaped = !is_plain || endings.as_ref().is_some_and(|endings| endings.are_shaped);
                 self.mistakes.extend(endings.into_iter().flat_map(|endings| endings.mistakes));
@@ -190,6 +191,10 @@ impl Report {
         (self.algorithm, self.alpha, self.gamma) =
             (rule.future.algorithm(), rule.step_size.constant(), Some(rule.gamma));
         self.rule = rule.meant();
+        if let Future::Expected(epsilon) = rule.future {
+            // The ε in the update is exact, where the one that the actions show is an estimate.
+            self.epsilon = self.epsilon.map(|seen| if (seen - epsilon).abs() < 0.05 { epsilon } else { seen });
+        }
         let alpha = match rule.step_size {
             StepSize::Constant(alpha) => format!("α {}", number(alpha)),
             StepSize::Decays => "an α that decays".into(),

@@ -26,7 +26,7 @@ pub(super) struct Move<'a> {
 
 impl Move<'_> {
     /// The least and the greatest α that can have made it.
-    fn alphas(&self) -> [f64; 2] {
+    pub fn alphas(&self) -> [f64; 2] {
         let (alpha, doubt) = (self.sample.change() / self.error, 2.0 * self.sample.tolerance() / self.error.abs());
         [alpha - doubt, alpha + doubt]
     }

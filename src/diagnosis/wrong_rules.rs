@@ -5,10 +5,11 @@ use super::mistake::{Mistake, UNEXPLAINED, UPDATE, figure, operand};
 use super::regression::least_squares;
 use super::rule::{Future, Rule, is_misplaced_bracket, transition};
 use super::sample::{Replay, Sample};
+use super::shared_alphas::SharedAlphas;
 use super::step_size::Move;
 
 /// The mistake in a rule that explains the loop, if it has one.
-pub(super) fn of_rule(replay: &Replay, rule: &Rule) -> Option<Mistake> {
+pub(super) fn of_rule(replay: &Replay, selection: &[Sample], rule: &Rule) -> Option<Mistake> {
     let update = format!("Write: {UPDATE}");
     let wrong_x =
         |what: &str| (UNEXPLAINED, format!("The loop takes {what} for the value of the next state."), update.clone());
@@ -35,8 +36,9 @@ pub(super) fn of_rule(replay: &Replay, rule: &Rule) -> Option<Mistake> {
         _ => return None,
     };
     let meant = if matches!(rule.future, Future::Taken | Future::AnyAction) { Future::Taken } else { Future::Max };
+    let shared = SharedAlphas::of(rule, selection, selection.len());
     replay.samples().filter(|it| it.next_action.is_some() && it.is_one_step_update()).find_map(|sample| {
-        let (alpha, x) = (rule.alpha(&sample)?, meant.of(&sample)?);
+        let (alpha, x) = (rule.alpha(&sample).or_else(|| shared.as_ref()?.at(rule, &sample))?, meant.of(&sample)?);
         let right = Move { sample: &sample, error: sample.reward + rule.gamma * x - sample.old };
         let numbers = || sample.against_rule([alpha, sample.reward, rule.gamma, x]);
         (!right.is_made_by(alpha)).then(|| sample.mistake(code, &claim, &numbers(), &remedy))
@@ -93,14 +95,35 @@ pub(super) fn wrong_weights(replay: &Replay, samples: &[Sample]) -> Option<Mista
             && (-1e-4..1.0001).contains(&gamma)
             && (scale > 1e-6 || !rewards_differ)
             && !is_misplaced_bracket(alpha, gamma, scale);
-        let first =
-            replay.samples().find(|sample| !is_sound && sample.next_action.is_some() && !sample.changes.is_empty())?;
+        (!is_sound).then_some(())?;
+        let (first, numbers) = first_departure(replay, future, meant_rates(weights, has_reward))?;
         let [r, x, old] = weights.map(|weight| operand((weight * 1e6).round() / 1e6));
         let reward = if has_reward { format!("{r} × r + ") } else { String::new() };
         let claim =
             format!("Each update adds {reward}{x} × the next value + {old} × the old value, which no α and γ give.");
-        let numbers = format!("{} went from {} to {}.", first.entry(), figure(first.old), figure(first.new));
-        Some(first.mistake(UNEXPLAINED, &claim, &numbers, &format!("Check the signs and brackets against: {UPDATE}")))
+        Some(first.mistake(UNEXPLAINED, &claim, &numbers, &format!("Write: {UPDATE}")))
+    })
+}
+
+/// The α and γ that a loop most likely meant, from the weights of the reward, the next value and the old one.
+fn meant_rates([reward, next, old]: [f64; 3], has_reward: bool) -> (f64, f64) {
+    // Writing = for += takes a further 1 from the old value's weight.
+    let alpha = if has_reward && reward.abs() > 1e-6 { reward.abs() } else { old.abs() - f64::from(old < -1.0001) };
+    let gamma = if next.abs() <= 1.0001 * alpha { next.abs() / alpha } else { next.abs() };
+    (alpha.min(1.0), gamma.min(1.0))
+}
+
+/// The first update that the right rule does not make at these rates, and its numbers.
+fn first_departure<'a>(
+    replay: &Replay<'a>,
+    future: Future,
+    (alpha, gamma): (f64, f64),
+) -> Option<(Sample<'a>, String)> {
+    replay.samples().filter(|it| it.next_action.is_some() && it.is_one_step_update()).find_map(|sample| {
+        let x = future.of(&sample)?;
+        let right = alpha * (sample.reward + gamma * x - sample.old);
+        ((sample.change() - right).abs() > 1e-4 * right.abs() + sample.tolerance())
+            .then(|| (sample, sample.against_rule([alpha, sample.reward, gamma, x])))
     })
 }
 

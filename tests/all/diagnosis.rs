@@ -264,6 +264,8 @@ fn updates_of_the_wrong_entry_are_named() {
 fn a_redrawn_action_is_a_mistake_only_in_sarsa() {
     let redraws = Loop { redraws: true, ..PLAIN };
     assert_wrong(&redraws.report(sarsa), "action-redrawn");
+    let decays = |q: &mut Q, it: &Step| it.move_to(q, 0.99f64.powf(it.episode.into()), it.target(q[it.s2][it.a2]));
+    assert_wrong(&redraws.report(decays), "action-redrawn");
     assert_right(&redraws.report(q_learning), Some(Algorithm::QLearning), Some(0.5));
 }
 
