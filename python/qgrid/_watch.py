@@ -1,6 +1,7 @@
 """Watching a loop of the user's own, through its environment."""
 
 import operator
+from os import PathLike
 from typing import Any
 
 import gymnasium
@@ -41,6 +42,12 @@ class Watched:
         if show:
             report._show()
         return report
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the loop so far as a run that the window plays, with its mistakes on the timeline."""
+        self._watcher.look(self._table, everywhere=True)
+        desc = getattr(getattr(self.env, "unwrapped", self.env), "desc", None)
+        self._watcher.save(path, ["".join(row) for row in desc.astype(str)] if isinstance(desc, np.ndarray) else None)
 
     def __getattr__(self, name: str) -> Any:
         if name == "env":
@@ -104,7 +111,7 @@ def _spaces(env: Any, q: object) -> tuple[list[tuple[int, int]], tuple[int, int]
                 "from; give it both, such as gymnasium.spaces.Discrete(16)"
             )
         return [(0, length) for length in shape[:-1]], (0, shape[-1])
-    if np.ndim(getattr(actions, "n", ())) or isinstance(actions, gymnasium.spaces.MultiBinary):
+    if not hasattr(actions, "n") or isinstance(actions, gymnasium.spaces.MultiBinary):
         raise Error(f"watch needs actions that are Discrete, and these are {actions}")
     return _parts(observations), _parts(actions)[0]
 
@@ -113,6 +120,8 @@ def _parts(space: Any) -> list[tuple[int, int]]:
     """The first number of each part of a space, and how many it has. Gym's spaces and home-made ones pass too."""
     if isinstance(getattr(space, "spaces", None), tuple | list):
         return [part for inner in space.spaces for part in _parts(inner)]
+    starts: Any
+    counts: Any
     if isinstance(space, gymnasium.spaces.MultiBinary):
         starts, counts = 0, np.full(space.shape, 2)
     elif isinstance(space, gymnasium.spaces.Box) and np.issubdtype(space.dtype, np.integer):

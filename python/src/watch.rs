@@ -1,12 +1,13 @@
 //! Showing a Python loop to the recorder of the diagnosis.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use qgrid::diagnosis::{Recorder, Report, Spaces};
+use qgrid::diagnosis::{self, Recorder, Report, SaveError, Spaces};
 use qgrid::experiment::Figure;
 use qgrid::export::plot::{self, Format};
 use qgrid::findings::Finding;
@@ -106,6 +107,19 @@ impl Watcher {
             return Err(error(format!("gamma is {gamma}, and must be from 0 to 1")));
         }
         Ok(py.detach(|| Diagnosis { report: self.diagnose(gamma), curve: self.recorder.progress().curve().clone() }))
+    }
+
+    /// `map` is a lake's `desc`.
+    fn save(&self, py: Python, path: PathBuf, map: Option<Vec<String>>) -> PyResult<()> {
+        let Some((task, (world, settings))) = self.task.as_ref().map(Py::get).zip(self.known()) else {
+            return Err(error("this run cannot be drawn: its environment has no table `P` that fits its spaces"));
+        };
+        let (level, limit) = (task.level.as_deref(), settings.max_steps);
+        py.detach(|| diagnosis::save(&self.recorder, &self.diagnose(None), &world, level, map.as_deref(), limit, &path))
+            .map_err(|cause| match cause {
+                SaveError::Write(cause) => PyOSError::new_err(cause.to_string()),
+                cause => error(cause),
+            })
     }
 }
 

@@ -152,7 +152,11 @@ RIGHT = {
         {},
         UNKNOWN,
     ),
-    "own-endings": (td(alpha=lambda it: 1, reward=lambda it: 5 * it.r - 1 if it.terminated else it.r), {}, ("q-learning", 1, 0.95)),
+    "own-endings": (
+        td(alpha=lambda it: 1, reward=lambda it: 5 * it.r - 1 if it.terminated else it.r),
+        {},
+        ("q-learning", 1, 0.95),
+    ),
     "bonus-for-novelty": (td(reward=lambda it: it.r + 0.1 / it.tries[it.s, it.a] ** 0.5), {}, UNKNOWN),
     "evaluates": (only_if(lambda it: it.episode % 5, td()), {}, Q_LEARNING),
     "monte-carlo": (monte_carlo, {}, UNKNOWN),
