@@ -2,11 +2,11 @@
 
 import base64
 import html
-import json
 import sys
 from dataclasses import dataclass
 from typing import Any
 
+from ._learning import Finding
 from ._qgrid import Diagnosis
 
 
@@ -18,12 +18,6 @@ class Mistake:
     message: str
     episode: int
     step: int
-
-
-@dataclass(frozen=True)
-class Finding:
-    code: str
-    message: str
 
 
 class Report:
@@ -47,13 +41,12 @@ class Report:
     """The greedy policy's chance of success within the time limit."""
 
     def __init__(self, diagnosis: Diagnosis) -> None:
-        fields = json.loads(diagnosis.json())
-        self.rule, self.alpha, self.gamma, self.epsilon = (fields[it] for it in ("rule", "alpha", "gamma", "epsilon"))
-        self.mistakes = [Mistake(it["code"], it["message"], it["episode"], it["step"]) for it in fields["mistakes"]]
-        self.findings = [Finding(**finding) for finding in fields["findings"]]
+        self.rule, self.alpha, self.gamma, self.epsilon = diagnosis.rule()
+        self.mistakes = [Mistake(*fields) for fields in diagnosis.mistakes()]
+        self.findings = [Finding(code, message, remedies=[]) for code, message in diagnosis.findings()]
         self.value, self.optimal_value, self.success = diagnosis.grade()
         self._diagnosis = diagnosis
-        self._text: str = fields["text"]
+        self._text = diagnosis.text()
         self._shown_in_cell: int | None = None
 
     def __str__(self) -> str:

@@ -27,9 +27,10 @@ class Watched:
         return result
 
     def step(self, action: Any) -> Any:
-        self._watcher.look(self._table)
+        watcher = self._watcher
+        watcher.look(self._table)
         result = self.env.step(action)
-        self._watcher.step(action, result)
+        watcher.step(action, result)
         return result
 
     def report(self, gamma: float | None = None, *, show: bool = True) -> Report:

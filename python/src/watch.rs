@@ -10,14 +10,12 @@ use pyo3::types::{PyDict, PyTuple};
 use qgrid::diagnosis::{self, Recorder, Report, SaveError, Spaces};
 use qgrid::experiment::Figure;
 use qgrid::export::plot::{self, Format};
-use qgrid::findings::Finding;
 use qgrid::learn::Settings;
 use qgrid::level::MAX_STATES;
 use qgrid::mdp::{Action, MAX_ACTIONS, State};
 use qgrid::run::{Close, Curve};
 use qgrid::solve::Budget;
 use qgrid::world::{Table, World};
-use serde_json::json;
 
 use crate::error::error;
 use crate::task::Task;
@@ -66,11 +64,11 @@ impl Watcher {
     #[pyo3(signature = (table, everywhere=false))]
     fn look(&mut self, table: &Bound<PyAny>, everywhere: bool) -> PyResult<()> {
         let mut table = WatchedTable::of(table, &self.spaces)?;
-        match everywhere {
-            true => self.recorder.look_at_all(|state, row| table.read(state, row))?,
-            false => self.recorder.look(|state, row| table.read(state, row))?,
+        if !everywhere {
+            return self.recorder.look(|state, row| table.read(state, row));
         }
-        self.holds_integers |= table.holds_integers;
+        self.recorder.look_at_all(|state, row| table.read(state, row))?;
+        self.holds_integers = table.holds_integers()?;
         Ok(())
     }
 
@@ -184,20 +182,24 @@ pub struct Diagnosis {
 
 #[pymethods]
 impl Diagnosis {
-    /// The fields of `qgrid.Report`, as JSON.
-    fn json(&self) -> String {
-        let Report { algorithm, alpha, gamma, epsilon, mistakes, findings, .. } = &self.report;
-        let finding = |it: &Finding| json!({ "code": it.code, "message": it.message() });
-        json!({
-            "rule": algorithm.map(|algorithm| algorithm.about().flag),
-            "alpha": alpha,
-            "gamma": gamma,
-            "epsilon": epsilon,
-            "mistakes": mistakes,
-            "findings": Vec::from_iter(findings.iter().map(finding)),
-            "text": self.report.text(),
-        })
-        .to_string()
+    fn text(&self) -> String {
+        self.report.text()
+    }
+
+    /// The algorithm's flag, α, γ and ε.
+    fn rule(&self) -> (Option<&str>, Option<f64>, Option<f64>, Option<f64>) {
+        let Report { algorithm, alpha, gamma, epsilon, .. } = self.report;
+        (algorithm.map(|algorithm| algorithm.about().flag), alpha, gamma, epsilon)
+    }
+
+    /// The code, message, episode and step of each.
+    fn mistakes(&self) -> Vec<(&str, &str, u64, u64)> {
+        self.report.mistakes.iter().map(|it| (&*it.code, &*it.message, it.episode, it.step)).collect()
+    }
+
+    /// The code and message of each.
+    fn findings(&self) -> Vec<(&str, String)> {
+        self.report.findings.iter().map(|it| (&*it.code, it.message())).collect()
     }
 
     /// The greedy policy's exact value, the best policy's, and the greedy policy's chance of success.

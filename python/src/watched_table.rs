@@ -22,8 +22,8 @@ const ENTRIES_PER_FETCH: usize = 1000;
 pub struct WatchedTable<'a, 'py> {
     spaces: &'a Spaces,
     form: Form<'py>,
-    /// Whether any array in it has a type of whole numbers.
-    pub holds_integers: bool,
+    /// Whether any row that was read is an array of whole numbers.
+    has_integer_row: bool,
 }
 
 enum Form<'py> {
@@ -65,11 +65,6 @@ fn is_array(object: &Object) -> PyResult<bool> {
 
 fn is_list(object: &Object) -> bool {
     object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>()
-}
-
-fn is_of_integers(array: &Object) -> PyResult<bool> {
-    let kind: char = array.getattr(intern!(array.py(), "dtype"))?.getattr(intern!(array.py(), "kind"))?.extract()?;
-    Ok("iub".contains(kind))
 }
 
 fn is_whole(object: &Object) -> bool {
@@ -145,7 +140,7 @@ impl<'a, 'py> WatchedTable<'a, 'py> {
     pub fn of(source: &Object<'py>, spaces: &'a Spaces) -> PyResult<Self> {
         let (py, mut table) = (source.py(), if source.is_callable() { source.call0()? } else { source.clone() });
         if let Ok(dict) = table.cast::<PyDict>() {
-            return Ok(Self { spaces, form: Form::of_dict(dict.clone(), spaces)?, holds_integers: false });
+            return Ok(Self { spaces, form: Form::of_dict(dict.clone(), spaces)?, has_integer_row: false });
         }
         if !is_list(&table) && !is_array(&table)? {
             if !table.hasattr(intern!(py, "__array__"))? {
@@ -156,8 +151,17 @@ impl<'a, 'py> WatchedTable<'a, 'py> {
             }
             table = table.call_method0(intern!(py, "__array__"))?;
         }
-        let holds_integers = is_array(&table)? && is_of_integers(&table)?;
-        Ok(Self { spaces, form: Form::of_axes(table, spaces)?, holds_integers })
+        Ok(Self { spaces, form: Form::of_axes(table, spaces)?, has_integer_row: false })
+    }
+
+    /// Whether it is an array of whole numbers, or one of the rows that were read is.
+    pub fn holds_integers(&self) -> PyResult<bool> {
+        match &self.form {
+            Form::Axes { table, .. } if is_array(table)? => {
+                Ok("iub".contains(table.getattr("dtype")?.getattr("kind")?.extract::<char>()?))
+            }
+            _ => Ok(self.has_integer_row),
+        }
     }
 
     /// Fills in the entries that the table has for a state.
@@ -219,7 +223,7 @@ impl<'a, 'py> WatchedTable<'a, 'py> {
         }
         if is_array(&found)? {
             found = found.call_method0(intern!(found.py(), "tolist"))?;
-            self.holds_integers |= found.get_item(0).is_ok_and(|entry| entry.is_instance_of::<PyInt>());
+            self.has_integer_row |= found.get_item(0).is_ok_and(|entry| entry.is_instance_of::<PyInt>());
         }
         let origin =
             found.len().ok().filter(|_| is_list(&found)).and_then(|length| origin(&self.spaces.actions, length));

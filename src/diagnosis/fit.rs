@@ -154,6 +154,7 @@ impl Search<'_> {
     /// give an equation for it.
     fn try_step_cost(&mut self, future: Future) {
         let samples = self.samples;
+        let mut rules = Vec::new();
         for gamma in self.allowed.map(|_| USUAL_GAMMAS).into_iter().flatten() {
             let amount = |[a, b]: [&Sample; 2]| {
                 let error = |it: &Sample| Some(it.reward + gamma * future.of(it)? - it.old);
@@ -163,12 +164,12 @@ impl Search<'_> {
             let by_tries = votes(neighbours(samples, |sample| sample.tries).filter_map(amount));
             for (amount, _) in in_turn.into_iter().chain(by_tries) {
                 let shaped = Some(samples.iter().map(|it| (transition(it), it.reward + amount)).collect());
-                let mut rule = Rule { future, gamma, step_size: StepSize::Decays, subtracts: true, shaped };
-                for step_size in StepSize::VARYING {
-                    rule.step_size = step_size;
-                    self.try_rule(&rule);
-                }
+                rules.push(Rule { future, gamma, step_size: StepSize::Decays, subtracts: true, shaped });
             }
+        }
+        // With the amount free as well, an α that need only fall in each pair would fit a wrong γ.
+        for step_size in [StepSize::Decays, StepSize::ByTries, StepSize::ByVisits] {
+            rules.iter().for_each(|rule| self.try_rule(&Rule { step_size, ..rule.clone() }));
         }
     }
 

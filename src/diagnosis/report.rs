@@ -76,17 +76,18 @@ impl Recorder {
         report.mistakes.extend(self.ties_go_one_way(&replay, known, budget));
         if let Some((world, settings)) = known {
             // A world that is too much work leaves the figures out, and the rest of the report stands.
-            let _ = report.grade(self, world, settings, budget);
+            let _ = report.grade(self, world.at_step(report.steps), settings, budget);
         }
         report
     }
 
     /// Whether the steps are possible in a world. A wrapper may have given the states or the actions other meanings.
-    pub fn took_place_in(&self, world: &World) -> bool {
-        let is_possible = |step: &RecordedStep| {
-            world.outcomes(step.state as State, step.action).any(|(_, outcome)| outcome.next == step.next as State)
+    fn took_place_in(&self, world: &Arc<World>) -> bool {
+        let is_possible = |(step, before): (&RecordedStep, u64)| {
+            let mut outcomes = world.at_step(before).outcomes(step.state as State, step.action);
+            outcomes.any(|(_, outcome)| outcome.next == step.next as State)
         };
-        world.shape() == self.q.shape() && self.recording.steps.iter().take(1000).all(is_possible)
+        world.shape() == self.q.shape() && self.recording.steps.iter().zip(0..1000).all(is_possible)
     }
 
     fn mostly_random(&self, replay: &Replay) -> Option<Mistake> {
