@@ -196,7 +196,11 @@ fn single_precision_shaping_and_evaluation_are_no_mistakes() {
     });
     let shaped = PLAIN.report(|q, it| it.move_to(q, 0.5, it.target(max(q[it.s2])) + 0.01 * it.s2 as f64));
     let bonus = PLAIN.report(|q, it| it.move_to(q, 0.5, if it.terminated { 50.0 } else { it.target(max(q[it.s2])) }));
-    let evaluated = PLAIN.report(|q, it| (it.episode % 3 > 0).then(|| q_learning(q, it)).unwrap_or_default());
+    let evaluated = PLAIN.report(|q, it| {
+        if it.episode % 3 > 0 {
+            q_learning(q, it)
+        }
+    });
     for (report, is_shaped) in [(single, false), (shaped, true), (bonus, true), (evaluated, false)] {
         assert_right(&report, Some(Algorithm::QLearning), Some(0.5));
         assert_eq!(report.summary.contains("rewards of its own"), is_shaped);
@@ -278,7 +282,11 @@ fn wrong_targets_are_named() {
         |q, it| it.move_to(q, -0.1, it.target(max(q[it.s2]))),
         |q, it| q[it.s][it.a] += 0.5 * (it.r + 0.9 * (max(q[it.s2]) - q[it.s][it.a])),
         |q, it| q[it.s][it.a] += it.coin - 0.5,
-        |q, it| (!it.terminated).then(|| q_learning(q, it)).unwrap_or_default(),
+        |q, it| {
+            if !it.terminated {
+                q_learning(q, it)
+            }
+        },
     ];
     unexplained.into_iter().for_each(|update| assert_wrong(&PLAIN.report(update), "unexplained-update"));
 }
