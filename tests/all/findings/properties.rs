@@ -8,7 +8,7 @@ use qgrid::findings::{self, Change, Finding};
 use qgrid::learn::{Algorithm, Estimand, Exploration, Settings, Value};
 use qgrid::level::{Draft, Level};
 use qgrid::run::{Run, Until};
-use qgrid::solve::{self, Budget, Exhausted, Grade, Solution};
+use qgrid::solve::{Budget, Exhausted, Grade, Solution};
 use qgrid::words::number;
 
 use crate::support::{assert_has, built_in, dice, level, pick, random_level, solved, world_of};
