@@ -12,6 +12,7 @@ use crate::experiment::{Experiment, Summary};
 use crate::findings::{self, Examined, Finding};
 use crate::grading::{AnswerKey, Score, Submission};
 use crate::learn::Settings;
+use crate::lesson::{LessonFile, Played};
 use crate::level::Rules;
 use crate::mdp::{PerAction, Policy, State};
 use crate::run::{History, Run};
@@ -54,6 +55,7 @@ pub fn run_serialised(doing: &str, job: &[u8], control: &Control) -> Result<Vec<
         GradePolicies::DOING => run::<GradePolicies>(job, control),
         GradeFile::DOING => run::<GradeFile>(job, control),
         ReplayState::DOING => run::<ReplayState>(job, control),
+        PlayLesson::DOING => run::<PlayLesson>(job, control),
         RunExperiment::DOING => run::<RunExperiment>(job, control),
         _ => Err(format!("there is no job “{doing}”").into()),
     }
@@ -239,6 +241,21 @@ impl Job for GradeFile {
         let success = score.success.zip(key.success).map(|(chance, best)| Success { chance, best, step_limit });
         let wrong_cells = score.wrong_cells(world).len();
         Ok(Ok(GradedFile { submission, score, optimal_value: key.optimal_value(), success, wrong_cells }))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PlayLesson(pub LessonFile);
+
+impl Job for PlayLesson {
+    /// Or the report of its first mistake or false claim.
+    type Answer = Result<Played, String>;
+
+    const DOING: &'static str = "Preparing the lesson";
+
+    fn run(self, control: &Control) -> Result<Self::Answer, Exhausted> {
+        let (played, errors) = self.0.play(&mut control.limit(Budget::unlimited()));
+        Ok(errors.first().map_or(Ok(played), |error| Err(error.to_string())))
     }
 }
 

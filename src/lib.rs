@@ -77,6 +77,8 @@ pub mod diagnosis;
 
 pub mod export;
 
+pub mod lesson;
+
 #[doc(hidden)]
 pub mod jobs;
 

@@ -7,6 +7,7 @@ mod compare;
 mod failure;
 mod flags;
 mod grade;
+mod lessons;
 mod levels;
 mod maps;
 mod opened;
@@ -32,6 +33,7 @@ use crate::words::nearest;
 const EXAMPLES: &str = "\
 Examples:
   qgrid                          watch an agent learn the classic level
+  qgrid --lesson first-update    take the first lesson; `qgrid lessons` lists them
   qgrid cliff --algorithm sarsa  another level, with another algorithm
   qgrid new my.ron               write a level to edit; `qgrid my.ron` then follows each save
   qgrid train windy              train in the terminal
@@ -58,6 +60,7 @@ enum Command {
     Compare(compare::Compare),
     /// List the built-in levels
     Levels,
+    Lessons(lessons::Lessons),
     New(levels::New),
 }
 
@@ -80,6 +83,7 @@ pub fn run(words: &[OsString]) -> u8 {
         Some(Command::Check(check)) => check.run(),
         Some(Command::Compare(compare)) => compare.run(),
         Some(Command::Levels) => levels::list(),
+        Some(Command::Lessons(lessons)) => lessons.run(),
         Some(Command::New(new)) => new.run(),
     };
     let Err(failure) = done else { return 0 };

@@ -29,6 +29,7 @@ mod trajectory;
 mod typed;
 mod update;
 mod value;
+mod view;
 
 pub use about::{About, Estimand, Internals, Mark, Updates};
 pub use algorithm::Algorithm;
@@ -44,5 +45,6 @@ pub use table::QTable;
 pub use ties::Ties;
 pub use update::{Basis, Cause, Context, Log, Next, Quantity, Step, Update};
 pub use value::{Kind, Value};
+pub use view::View;
 
 pub use crate::mdp::MAX_MAGNITUDE;

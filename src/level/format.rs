@@ -88,7 +88,7 @@ pub(super) fn read_unfinished(text: &str, default_name: &str) -> (Option<Level>,
 }
 
 /// The level, and why its rules make no world if they do not.
-fn read_checked(text: &str, default_name: &str) -> Result<(Level, Option<Problem>), Problem> {
+pub(crate) fn read_checked(text: &str, default_name: &str) -> Result<(Level, Option<Problem>), Problem> {
     let tree = syntax::parse(text)?;
     shape::check(&tree, text)?;
     let level = read(text, default_name, &tree)?;

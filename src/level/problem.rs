@@ -31,7 +31,7 @@ impl fmt::Display for LevelError {
 
 impl LevelError {
     /// An error about a file as a whole.
-    pub(super) fn placeless(message: impl AsRef<str>, help: Option<String>) -> Self {
+    pub(crate) fn placeless(message: impl AsRef<str>, help: Option<String>) -> Self {
         let (message, help) = (printable(message.as_ref()), help.as_deref().map(printable));
         let report =
             help.iter().fold(format!("error: {message}"), |report, help| format!("{report}\n  = help: {help}"));
@@ -41,7 +41,7 @@ impl LevelError {
 
 /// An error at some bytes of a text.
 #[derive(Clone, Debug)]
-pub(super) struct Problem {
+pub(crate) struct Problem {
     pub span: Range<usize>,
     message: String,
     help: Option<String>,
@@ -59,6 +59,11 @@ impl Problem {
 
     pub fn of_unknown_name(self) -> Self {
         Self { is_unknown_name: true, ..self }
+    }
+
+    /// The same problem, of a text that begins so many bytes into another.
+    pub fn shifted(self, by: usize) -> Self {
+        Self { span: self.span.start + by..self.span.end + by, ..self }
     }
 
     pub fn in_file(self, file: &str, text: &str) -> LevelError {
@@ -83,7 +88,7 @@ impl Problem {
 }
 
 /// A piece of the user's text, short enough to quote.
-pub(super) fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     let line = text.lines().next().unwrap_or_default();
     let kept: String = line.chars().take(30).collect();
     if kept.len() < text.len() { kept + "…" } else { kept }

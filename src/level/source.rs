@@ -119,7 +119,7 @@ impl Source {
     }
 
     /// The text in bytes that were read from here.
-    fn text_in(&self, bytes: &[u8]) -> Result<String, LevelError> {
+    pub(crate) fn text_in(&self, bytes: &[u8]) -> Result<String, LevelError> {
         let file = self.label();
         if bytes.starts_with(SAVED_RUN_MARK) {
             let help = "open it in the window, or go on with `qgrid train --resume`".into();

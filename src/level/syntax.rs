@@ -10,7 +10,7 @@ use super::tree::{Item, Kind, Node};
 /// Far more than the largest map with thousands of tiles needs; a tree of millions would take gigabytes.
 const MAX_TOKENS: usize = 1_000_000;
 
-pub(super) fn parse(text: &str) -> Result<Node, Problem> {
+pub(crate) fn parse(text: &str) -> Result<Node, Problem> {
     if let Some(token) = tokens(text).nth(MAX_TOKENS) {
         return Err(Problem::new(token, "the file has more than a million values and marks"));
     }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 /// The places of a text's tokens, without its comments.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     ron2::__internal::Lexer::new(text).map(|token| range(&token.span)).filter(|span| !span.is_empty())
 }
 
-pub(super) fn range(span: &ron2::Span) -> Range<usize> {
+pub(crate) fn range(span: &ron2::Span) -> Range<usize> {
     span.start_offset..span.end_offset
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// A value and its place.
 #[derive(Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub span: Range<usize>,
     pub kind: Kind,
     /// The name in front, as in `End`, `Sideways(0.2)` or `Level(…)`.
@@ -14,7 +14,7 @@ pub(super) struct Node {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Number,
     Bool,
     Char(char),
@@ -32,7 +32,7 @@ pub(super) enum Kind {
 
 /// One entry of a list, a map or a struct.
 #[derive(Debug)]
-pub(super) struct Item {
+pub(crate) struct Item {
     pub key: Option<Node>,
     pub value: Node,
     /// Where the comma after it ends.
