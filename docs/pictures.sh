@@ -17,26 +17,13 @@ open() {
     xdotool mousemove 1279 719 search --onlyvisible --name qgrid windowfocus --sync
 }
 keys() { xdotool key --delay 150 "$@"; sleep 1; }
-click() { xdotool mousemove "$1" "$2" sleep 0.3 click 1 sleep 0.3 mousemove 1279 719 sleep 1; }
 take() { import -window root png:- | convert - +dither -colors 255 -strip "$images/$1.png"; }
 
-open --paused
-keys Right Right Down
-take first-update
-keys Right Right Right Down Down Left Right Right Right Down Down
-take second-update
-keys shift+r f space
-keys v v v
-click 1205 52
-take findings
-
-open cliff
-keys f
-take cliff
-keys 3
-take compare
-keys 4
-take editor
+open --lesson first-update
+keys Next Next Next
+xdotool type -- -10
+keys Return
+take lesson
 
 open --paused --alpha 0.5 --seed 3
 keys e e e e e e

@@ -76,7 +76,9 @@ impl Check {
         for (path, result) in self.levels.iter().zip(results) {
             let file = path.to_string_lossy().into_owned();
             match result {
-                Ok(Checked::Level(findings)) if self.json => report.findings.extend(FindingEntry::all(&file, &findings)),
+                Ok(Checked::Level(findings)) if self.json => {
+                    report.findings.extend(FindingEntry::all(&file, &findings))
+                }
                 Ok(Checked::Level(findings)) => terminal::print(|out| {
                     let verdict =
                         if findings.is_empty() { "ok".into() } else { counted(findings.len() as u64, "finding") };

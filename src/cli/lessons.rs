@@ -26,7 +26,7 @@ impl Lessons {
         let file = LessonFile::find(&path)?;
         match self.source {
             true => Ok(terminal::print(|out| write!(out, "{}", file.text))?),
-            false => print(&file),
+            false => print(&played(&file)?),
         }
     }
 }
@@ -37,13 +37,15 @@ fn list() -> Result<(), Failure> {
     Ok(terminal::print(|out| terminal::table(out, &rows))?)
 }
 
-/// Prints as much of a lesson as can be played, and then fails with its mistakes.
-pub(super) fn print(file: &LessonFile) -> Result<(), Failure> {
-    let (played, errors) = file.play(&mut Budget::unlimited());
-    if !played.pages.is_empty() {
-        terminal::print(|out| write_pages(out, &played))?;
+pub(super) fn played(file: &LessonFile) -> Result<Played, Failure> {
+    match file.play(&mut Budget::unlimited()) {
+        (played, errors) if errors.is_empty() => Ok(played),
+        (_, errors) => Err(Failure::Several(errors.into_iter().map(Failure::Level).collect())),
     }
-    if errors.is_empty() { Ok(()) } else { Err(Failure::Several(errors.into_iter().map(Failure::Level).collect())) }
+}
+
+pub(super) fn print(played: &Played) -> Result<(), Failure> {
+    Ok(terminal::print(|out| write_pages(out, played))?)
 }
 
 fn write_pages(out: &mut dyn Write, played: &Played) -> io::Result<()> {

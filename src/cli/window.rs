@@ -6,8 +6,9 @@ use super::failure::Failure;
 use super::flags::LearningFlags;
 use super::opened::ActionsFlag;
 use super::policy::PolicyFlag;
-use super::terminal;
 use super::train::Train;
+use super::{lessons, terminal};
+use crate::lesson::LessonFile;
 use crate::run::saved;
 
 #[derive(clap::Args)]
@@ -18,6 +19,9 @@ pub(super) struct Window {
     /// Open a saved run
     #[arg(long, value_name = "FILE", conflicts_with = "level")]
     resume: Option<PathBuf>,
+    /// Take a lesson: a file, or a name from `qgrid lessons`
+    #[arg(long, value_name = "LESSON", conflicts_with_all = ["level", "resume", "screenshot"])]
+    lesson: Option<PathBuf>,
     /// Start paused
     #[arg(long)]
     paused: bool,
@@ -38,7 +42,14 @@ impl Window {
         if self.resume.is_some() {
             self.actions.refuse_for_saved_run().and(self.policy.refuse_for_saved_run())?;
         }
-        let Some(obstacle) = self.open()? else { return Ok(()) };
+        let lesson = self.lesson.as_deref().map(LessonFile::find).transpose()?;
+        // A mistake is told here, where it can be mended, and not in the window.
+        let pages = lesson.as_ref().map(lessons::played).transpose()?;
+        let Some(obstacle) = self.open(lesson)? else { return Ok(()) };
+        if let Some(pages) = pages {
+            terminal::tell(&format!("note: {obstacle}. Printing the lesson instead."));
+            return lessons::print(&pages);
+        }
         if self.screenshot.is_some() {
             return Err(Failure::Work(format!("--screenshot needs the window, but {obstacle}")));
         }
@@ -49,20 +60,23 @@ impl Window {
 
     /// Runs the window until it is closed, or says why there can be none.
     #[cfg(not(feature = "gui"))]
-    fn open(&self) -> Result<Option<String>, Failure> {
+    fn open(&self, _: Option<LessonFile>) -> Result<Option<String>, Failure> {
         let advice = "to get one, run `cargo install --locked --path .` in qgrid's source folder";
         Ok(Some(format!("this qgrid was built without its window; {advice}")))
     }
 
     /// Runs the window until it is closed, or says why there can be none.
     #[cfg(feature = "gui")]
-    fn open(&self) -> Result<Option<String>, Failure> {
+    fn open(&self, lesson: Option<LessonFile>) -> Result<Option<String>, Failure> {
+        use crate::game::lessons::requests::LessonCommand;
         use crate::game::level::{Flags, OpenLevel};
         use crate::level::Source;
         use crate::platform::files::{self, Contents};
         use crate::ui::desktop::{self, WindowError};
 
         let contents = match &self.resume {
+            // The lesson's own level is about to take its place, so an edited file must not stand in the way.
+            None if lesson.is_some() => files::open_level(Source::named("cliff")?)?,
             None => files::open_level(Source::find(&self.level)?)?,
             Some(path) => saved::open(path).map(|(level, run)| Contents::SavedRun(level, Box::new(run)))?,
         };
@@ -73,7 +87,9 @@ impl Window {
         level.run = std::sync::Arc::unwrap_or_clone(level.run).following(policy.as_ref()).into();
         let [screenshot] =
             terminal::outputs([&self.screenshot], level.origin.level_file().or(level.origin.saved_run()))?;
-        match desktop::run(level, self.paused, screenshot) {
+        let is_paused = self.paused || lesson.is_some();
+        let offer = (!is_paused && screenshot.is_none()).then_some(LessonCommand::Offer);
+        match desktop::run(level, is_paused, lesson.map(LessonCommand::begin).or(offer), screenshot) {
             Ok(()) => Ok(None),
             Err(WindowError::Unavailable(obstacle)) => Ok(Some(obstacle)),
             Err(WindowError::Failed(cause)) => Err(Failure::Work(cause)),

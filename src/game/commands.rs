@@ -9,6 +9,7 @@ use super::demo::ShowLearned;
 use super::documents::requests::FileCommand;
 use super::editor::EditCommand;
 use super::frame::Frame;
+use super::lessons::requests::LessonCommand;
 use super::level::KeepTable;
 use super::notice::{DismissNotice, Notice};
 use super::planning::{PlanBy, PlanWith};
@@ -57,6 +58,7 @@ pub enum Command {
     Design(Design),
     Edit(EditCommand),
     File(FileCommand),
+    Lesson(LessonCommand),
     /// Put away the policy or Q-table that was opened.
     CloseSubmission,
     /// Begin a run that predicts the values of the opened file's policy, or of the random one.
@@ -69,15 +71,18 @@ pub enum Command {
     DismissNotice,
 }
 
-/// Each command has its whole effect, a change of tab too, before the next is looked at.
+/// Each command has its whole effect, a change of tab too, before the next is looked at. Those that it gives rise to
+/// follow in the same frame, so that no frame shows a link or a lesson's page half opened.
 fn carry_out(world: &mut World) -> Result {
-    for command in Vec::from_iter(world.resource_mut::<Messages<Command>>().drain()) {
-        let is_refused = command.branches() && world.resource::<Environment>().recording().is_some();
-        let command = if is_refused { Command::Notify(Notice::success(Command::REFUSAL)) } else { command };
-        command.trigger(&mut world.commands());
-        world.flush();
-        world.run_schedule(StateTransition);
-        advance::follow_command(world)?;
+    while !world.resource::<Messages<Command>>().is_empty() {
+        for command in Vec::from_iter(world.resource_mut::<Messages<Command>>().drain()) {
+            let is_refused = command.branches() && world.resource::<Environment>().recording().is_some();
+            let command = if is_refused { Command::Notify(Notice::success(Command::REFUSAL)) } else { command };
+            command.trigger(&mut world.commands());
+            world.flush();
+            world.run_schedule(StateTransition);
+            advance::follow_command(world)?;
+        }
     }
     Ok(())
 }
@@ -118,6 +123,7 @@ impl Command {
             Self::PlanWith(options) => commands.trigger(PlanWith(options)),
             Self::Design(design) => commands.trigger(design),
             Self::Edit(command) => commands.trigger(command),
+            Self::Lesson(command) => commands.trigger(command),
             Self::File(command) => commands.trigger(command),
             Self::Predict { follows_file } => commands.trigger(Predict { follows_file }),
             Self::CloseSubmission => commands.trigger(CloseSubmission),

@@ -50,6 +50,7 @@ pub enum Origin {
     Level(Source, Encoding),
     SavedRun(PathBuf),
     Link,
+    Lesson,
     /// File → New, until it is saved.
     New,
 }

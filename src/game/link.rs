@@ -10,10 +10,11 @@ use miniz_oxide::inflate::{self, TINFLStatus};
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Design;
+use super::lessons::requests::Bookmark;
 use super::tabs::{Panel, Tab};
 use super::view::View;
 use crate::experiment::Measure;
-use crate::learn::Overrides;
+use crate::learn::{Overrides, Settings};
 use crate::run::Intervention;
 use crate::solve::{Method, PlanOptions};
 
@@ -50,6 +51,8 @@ pub struct Link {
     pub plan_options: PlanOptions,
     pub design: Option<Design>,
     pub measure: Measure,
+    /// A lesson to open, in place of all the rest.
+    pub lesson: Option<Bookmark>,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -65,6 +68,22 @@ pub enum LinkError {
 }
 
 impl Link {
+    /// Takes a run's settings, each with its moment and the episodes closed by then, as changes to its level's. The
+    /// run is to pause after so many `episodes`.
+    pub fn record_settings(
+        &mut self,
+        mut before: Settings,
+        episodes: u64,
+        settings: impl Iterator<Item = (u64, u64, Settings)>,
+    ) {
+        let mut changes = settings.map(|(moment, closed, new)| {
+            let new = Settings { episodes, ..new };
+            (moment, closed, Overrides::between(&std::mem::replace(&mut before, new), &new))
+        });
+        self.settings = changes.next().map(|first| first.2).unwrap_or_default();
+        self.changes = changes.collect();
+    }
+
     /// The end of an address, from its `#`.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
         let bytes =

@@ -16,6 +16,9 @@ pub mod exact;
 pub mod facts;
 pub mod frame;
 pub mod grades;
+pub mod lesson_guard;
+mod lesson_pages;
+pub mod lessons;
 pub mod level;
 pub mod link;
 pub mod notice;
@@ -68,6 +71,8 @@ pub fn install(app: &mut App, level: level::OpenLevel, is_paused: bool) {
         planning::plugin,
         comparison::plugin,
         sharing::plugin,
+        lessons::plugin,
+        lesson_pages::plugin,
     ));
     app.insert_resource(playback::Playback { pause: is_paused.then_some(playback::Pause::Chosen) });
     app.world_mut().trigger(level);

@@ -10,6 +10,8 @@ use super::commands::Command;
 use super::comparison::Comparison;
 use super::documents::requests::{Departure, FileCommand};
 use super::editor::Editor;
+use super::lessons::requests::OpenLinkedLesson;
+use super::lessons::state::OpenLesson;
 use super::level::{LevelInPlay, OpenLevel, Origin};
 use super::link::{Link, LinkError};
 use super::notice::Notice;
@@ -20,7 +22,7 @@ use super::simulation::state::{Hyperparameters, Statistics};
 use super::simulation::timeline::{ImportHistory, Timeline};
 use super::tabs::{Panel, Tab};
 use super::view::{ViewCommand, Viewing};
-use crate::learn::{Overrides, Settings};
+use crate::learn::Overrides;
 use crate::level::Level;
 use crate::platform::page::{self, Clipboard};
 use crate::run::{Intervention, Run, Target, saved};
@@ -44,6 +46,7 @@ pub struct OnScreen<'w> {
     selection: Res<'w, Selection>,
     planning: Res<'w, Planning>,
     comparison: Res<'w, Comparison>,
+    lesson: Res<'w, OpenLesson>,
 }
 
 impl OnScreen<'_> {
@@ -67,6 +70,7 @@ impl OnScreen<'_> {
             selected: self.selection.state,
             measure: viewing.measure,
             plan_options: self.planning.options,
+            lesson: self.lesson.iter().map(|sitting| sitting.bookmark()).next(),
             ..default()
         };
         match tab {
@@ -92,17 +96,8 @@ impl OnScreen<'_> {
         if *origin != Run::new(origin.first_world().clone(), *origin.settings()) {
             saved::write(&self.level, origin, link.saved_run.insert(Vec::new()))?;
         }
-        let with_episodes = |settings: &Settings| Settings { episodes: self.hyperparameters.episodes, ..*settings };
-        let mut settings = self.level.settings;
-        let mut changes = history.settings().filter(|&(moment, ..)| moment <= now).map(|(moment, episodes, new)| {
-            (
-                moment,
-                episodes,
-                Overrides::between(&std::mem::replace(&mut settings, with_episodes(new)), &with_episodes(new)),
-            )
-        });
-        link.settings = changes.next().map(|first| first.2).unwrap_or_default();
-        link.changes = changes.collect();
+        let settings = history.settings().filter(|it| it.0 <= now).map(|(moment, closed, it)| (moment, closed, *it));
+        link.record_settings(self.level.settings, self.hyperparameters.episodes, settings);
         link.interventions = history.interventions().filter(|&(moment, _)| moment < now).collect();
         (link.moment, link.explained) = (now, self.viewing.explained_at(now));
         Ok(())
@@ -122,15 +117,28 @@ fn copy_link(command: On<FileCommand>, on_screen: OnScreen, mut clipboard: Clipb
 
 fn open_link(departure: On<Departure>, mut messages: MessageWriter<Command>, mut commands: Commands) {
     let Departure::Link(address) = &*departure else { return };
-    match Link::read(address).map_err(Box::<dyn Error>::from).and_then(|link| Ok((beginning(&link)?, link))) {
-        Ok(((open, history), link)) => {
-            commands.trigger(open);
-            commands.trigger(history);
-            commands.trigger(SetPause(Some(Pause::Chosen)));
-            messages.write_batch(way_there(link));
-        }
+    match Link::read(address) {
+        Ok(Link { lesson: Some(bookmark), .. }) => commands.trigger(OpenLinkedLesson(bookmark)),
+        Ok(link) => _ = follow(link, Origin::Link, &mut messages, &mut commands),
         Err(cause) => commands.trigger(Notice::failure(cause)),
     }
+}
+
+/// Puts what a link holds on screen. Returns whether it could.
+pub(super) fn follow(
+    link: Link,
+    origin: Origin,
+    messages: &mut MessageWriter<Command>,
+    commands: &mut Commands,
+) -> bool {
+    let Ok((open, history)) = beginning(&link).map_err(|cause| commands.trigger(Notice::failure(cause))) else {
+        return false;
+    };
+    commands.trigger(OpenLevel { origin, ..open });
+    commands.trigger(history);
+    commands.trigger(SetPause(Some(Pause::Chosen)));
+    messages.write_batch(way_there(link));
+    true
 }
 
 /// The link's level, and its run's history. A link may come from anyone, so nothing in it is taken on trust.

@@ -93,7 +93,9 @@ impl Command {
                 match FORMS.iter().find(|form| form.0 == first) {
                     Some((_, form)) => Fault::new(message, format!("write it as in \"{form}\"")),
                     None if act_named(first).is_some() => Fault::new(message, "write it as in \"up\" or \"up 3\""),
-                    None => Fault::unknown("command", first, FORMS.iter().map(|it| it.0).chain(Act::ALL.map(Act::name))),
+                    None => {
+                        Fault::unknown("command", first, FORMS.iter().map(|it| it.0).chain(Act::ALL.map(Act::name)))
+                    }
                 }
             }),
         }

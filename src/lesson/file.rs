@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::format::Script;
-use super::{Played, builtin, play};
+use super::{Played, Reading, builtin, play};
 use crate::level::tokens::tokens;
 use crate::level::{LevelError, Source};
 use crate::solve::Budget;
@@ -57,8 +57,13 @@ impl LessonFile {
 
     /// Plays the lesson through. Returns its pages, up to any mistake that stops it, and each false claim and mistake.
     pub fn play(&self, budget: &mut Budget) -> (Played, Vec<LevelError>) {
+        self.play_watched(budget, &mut |_| {})
+    }
+
+    /// The same, and shows `watch` the run behind each scene.
+    pub fn play_watched(&self, budget: &mut Budget, watch: &mut dyn FnMut(Reading)) -> (Played, Vec<LevelError>) {
         let (played, problems) = match Script::read(&self.text) {
-            Ok(script) => budget.within(play::MOST_WORK, |budget| play::play(&script, budget)),
+            Ok(script) => budget.within(play::MOST_WORK, |budget| play::play(&script, budget, watch)),
             Err(problem) => (Played::default(), vec![problem]),
         };
         (played, problems.into_iter().map(|problem| problem.in_file(&self.name, &self.text)).collect())

@@ -39,7 +39,9 @@ impl Ask {
                 match () {
                     () if is_rounding(guess, truth) => (true, format!("Yes, {answer}.")),
                     () if is_estimate && is_within(0.3) => (true, format!("A good guess: you said {said}.")),
-                    () if is_rounding(-guess, truth) => (false, format!("You said {said}: the right size, but mind the sign.")),
+                    () if is_rounding(-guess, truth) => {
+                        (false, format!("You said {said}: the right size, but mind the sign."))
+                    }
                     () if is_within(0.15) => (false, format!("Close: you said {said}, and it is {answer}.")),
                     () => (false, format!("You said {said}, and it is {answer}. Here is why.")),
                 }

@@ -6,7 +6,7 @@ use super::format::{PageScript, QuestionScript, Script, Want};
 use super::reading::{GOAL_WORK, Notes};
 use super::stage::Stage;
 use super::written::{Fault, Written};
-use super::{Ask, Goal, Page, Played, Pointer, Question};
+use super::{Ask, Goal, Page, Played, Pointer, Question, Reading, Scene};
 use crate::level::problem::Problem;
 use crate::level::{Level, builtin};
 use crate::solve::Budget;
@@ -22,14 +22,16 @@ const MOST_FALSE_CLAIMS: usize = 50;
 struct Player<'a> {
     script: &'a Script,
     budget: &'a mut Budget,
+    watch: &'a mut dyn FnMut(Reading),
     stage: Option<Stage>,
     notes: Notes,
     claims: usize,
     problems: Vec<Problem>,
 }
 
-pub(super) fn play(script: &Script, budget: &mut Budget) -> (Played, Vec<Problem>) {
-    let mut player = Player { script, budget, stage: None, notes: Notes::new(), claims: 0, problems: Vec::new() };
+pub(super) fn play(script: &Script, budget: &mut Budget, watch: &mut dyn FnMut(Reading)) -> (Played, Vec<Problem>) {
+    let mut player =
+        Player { script, budget, watch, stage: None, notes: Notes::new(), claims: 0, problems: Vec::new() };
     let mut pages = Vec::new();
     let stopped = script.pages.iter().try_for_each(|page| player.page(page).map(|page| pages.push(page)));
     player.problems.truncate(MOST_FALSE_CLAIMS);
@@ -38,7 +40,8 @@ pub(super) fn play(script: &Script, budget: &mut Budget) -> (Played, Vec<Problem
 }
 
 fn no_level(written: &Written) -> Problem {
-    written.blame(Fault::new("no level is open yet", r#"begin the first page with scene: ["level cliff"], or the like"#))
+    written
+        .blame(Fault::new("no level is open yet", r#"begin the first page with scene: ["level cliff"], or the like"#))
 }
 
 fn value_on(stage: &Stage, written: &Written, notes: &Notes, budget: &mut Budget) -> Result<Value, Problem> {
@@ -50,11 +53,18 @@ impl Player<'_> {
         self.stage.as_ref().ok_or_else(|| no_level(written))
     }
 
+    fn scene(&mut self, written: &Written) -> Result<Scene, Problem> {
+        let stage = self.stage.as_ref().ok_or_else(|| no_level(written))?;
+        (self.watch)(stage.reading());
+        Ok(stage.scene())
+    }
+
     fn page(&mut self, page: &PageScript) -> Result<Page, Problem> {
         page.scene.iter().try_for_each(|command| self.obey(command))?;
-        let stage = self.stage(&page.text)?;
-        let places = page.cells.iter().map(|(cell, span)| stage.reading().place(*cell).map_err(|it| it.at(span.clone())));
-        let (scene, pointer) = (stage.scene(), Pointer { places: places.collect::<Result<_, _>>()?, part: page.part });
+        let (scene, stage) = (self.scene(&page.text)?, self.stage(&page.text)?);
+        let places =
+            page.cells.iter().map(|(cell, span)| stage.reading().place(*cell).map_err(|it| it.at(span.clone())));
+        let pointer = Pointer { places: places.collect::<Result<_, _>>()?, part: page.part };
         let text = self.fill_in(&page.text)?;
         let question = page.question.as_ref().map(|question| self.question(question)).transpose()?;
         page.claims.iter().try_for_each(|claim| self.test(claim))?;
@@ -79,7 +89,7 @@ impl Player<'_> {
                 (_, value) => return Err(refusal(value, "ask for a finite number, such as v(0, 0)")),
             },
         };
-        Ok(Question { ask, scene: self.stage(asked)?.scene(), answer: self.fill_in(&question.answer)? })
+        Ok(Question { ask, scene: self.scene(asked)?, answer: self.fill_in(&question.answer)? })
     }
 
     /// What “Show me” does must meet the goal, as the window will test it.

@@ -151,7 +151,8 @@ impl Reading<'_> {
         notes.get(name).cloned().or(act_named(name).map(|act| Value::actions([act]))).or(setting).ok_or_else(|| {
             let numeric = Field::ALL.iter().filter(|field| !matches!(field.kind, learn::Kind::Name(_)));
             let fixed = NAMES.iter().map(|entry| entry.0).chain(numeric.map(|field| field.name));
-            let names = notes.keys().map(String::as_str).chain(fixed.chain(Act::FOUR.map(Act::name)).map(|it| it as &str));
+            let names =
+                notes.keys().map(String::as_str).chain(fixed.chain(Act::FOUR.map(Act::name)).map(|it| it as &str));
             Fault::unknown("name", name, names)
         })
     }
@@ -166,7 +167,8 @@ impl Reading<'_> {
     }
 
     fn changed_states(self) -> usize {
-        let has_changed = |state: &State| self.run.q().values(*state).iter().any(|&q| q != self.run.settings().initial_q);
+        let has_changed =
+            |state: &State| self.run.q().values(*state).iter().any(|&q| q != self.run.settings().initial_q);
         self.world().live_states().filter(has_changed).count()
     }
 

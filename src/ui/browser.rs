@@ -37,6 +37,7 @@ pub fn run() {
         page::next_arrival();
         app.world_mut().write_message(Command::File(FileCommand::Leave(Departure::Recover)));
     } else {
+        app.world_mut().write_message_batch(start.lesson.map(Command::Lesson));
         app.world_mut()
             .write_message_batch(start.complaint.map(|complaint| Command::Notify(Notice::failure(complaint))));
     }

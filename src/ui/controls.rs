@@ -3,6 +3,7 @@
 use crate::game::Command;
 use crate::game::documents::requests::{FileCommand, Question};
 use crate::game::editor::EditCommand;
+use crate::game::lessons::requests::LessonCommand;
 use crate::game::playback::PlaybackCommand;
 use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
@@ -61,11 +62,13 @@ pub static BINDINGS: &[Binding] = &[
         Command::File(FileCommand::Ask(Question::WhatToOpen)),
         &["Ctrl+O"],
         "Open…",
-        "Open a level, a run, or a table to grade",
+        "Open a level, a lesson, a run or a table",
     ),
     bind(Command::File(FileCommand::SaveLevel), &["Ctrl+S"], "Save level", "Save the level"),
     bind(Command::Edit(EditCommand::Undo), &["Ctrl+Z"], "Undo", "Undo an edit"),
     bind(Command::Edit(EditCommand::Redo), &["Ctrl+Y", "Ctrl+Shift+Z"], "Redo", "Redo an edit"),
+    bind(Command::Lesson(LessonCommand::Next), &["PageDown"], "Next", "In a lesson: the answer, or the next page"),
+    bind(Command::Lesson(LessonCommand::Back), &["PageUp"], "Back", "In a lesson: go back"),
     bind(Command::View(ViewCommand::ToggleHelp), &["?", "F1"], "?", "Show all the keys"),
     bind(Command::View(ViewCommand::Escape), &["Esc"], "Deselect", "Close the help, or drop the selection"),
 ];

@@ -8,6 +8,7 @@ use bevy::window::{Monitor, PrimaryMonitor};
 
 use super::{picture, plugins, sleep};
 use crate::files::Output;
+use crate::game::lessons::requests::LessonCommand;
 use crate::game::{self, level::OpenLevel};
 use crate::platform::{self, Workers, storage};
 use crate::words::printable;
@@ -36,8 +37,14 @@ pub fn app(level: OpenLevel, is_paused: bool, folder: Option<std::path::PathBuf>
 }
 
 /// Opens the window and runs it until it is closed, or with `picture`, until that is taken.
-pub fn run(level: OpenLevel, is_paused: bool, picture: Option<Output>) -> Result<(), WindowError> {
+pub fn run(
+    level: OpenLevel,
+    is_paused: bool,
+    lesson: Option<LessonCommand>,
+    picture: Option<Output>,
+) -> Result<(), WindowError> {
     let mut app = app(level, is_paused, storage::users_folder())?;
+    app.world_mut().write_message_batch(lesson.map(game::Command::Lesson));
     let failure = picture.map(|output| picture::take_when_trained(&mut app, output));
     let exit = app.run();
     match failure

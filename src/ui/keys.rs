@@ -9,6 +9,8 @@ use crate::game::Command;
 use crate::game::documents::dialog::Dialog;
 use crate::game::documents::requests::FileCommand;
 use crate::game::frame::Frame;
+use crate::game::lesson_guard;
+use crate::game::lessons::state::OpenLesson;
 use crate::game::simulation::state::Environment;
 
 pub(super) fn plugin(app: &mut App) {
@@ -19,6 +21,7 @@ fn press_keys(
     mut keystrokes: MessageReader<Keystroke>,
     dialog: Res<Dialog>,
     environment: Res<Environment>,
+    lesson: Res<OpenLesson>,
     mut screen: ResMut<Screen>,
     mut commands: MessageWriter<Command>,
 ) {
@@ -31,7 +34,7 @@ fn press_keys(
             screen.saves_after_typing |= binding.command == Command::File(FileCommand::SaveLevel);
         } else {
             screen.is_pointer_resting = true;
-            commands.write(binding.command.clone());
+            commands.write(lesson_guard::heed(&lesson, binding.command.clone()));
         }
     }
 }

@@ -9,6 +9,7 @@ use super::{board, panels, theme};
 use crate::game::Command;
 use crate::game::documents::requests::FileCommand;
 use crate::game::editor::EditCommand;
+use crate::game::lesson_guard;
 use crate::game::notice::Notice;
 use crate::game::tabs::Tab;
 
@@ -31,7 +32,7 @@ pub fn show(ui: &mut Ui, scene: Scene, screen: &mut Screen) -> Vec<Command> {
         arrange(ui, &mut cx);
     }
     cx.screen.is_typing = ui.text_edit_focused();
-    let mut commands = cx.outbox;
+    let mut commands = Vec::from_iter(cx.outbox.into_iter().map(|command| lesson_guard::heed(scene.lesson, command)));
     commands.extend(cx.ends_gesture.then_some(Command::Edit(EditCommand::EndGesture)));
     // A number that was typed counts before whatever was clicked to leave its field.
     commands.sort_by_key(|it| {
@@ -86,6 +87,7 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
         }
         CentralPanel::no_frame().show(ui, |ui| board::show(ui, cx));
     }
+    panels::lessons_menu::offer(ui, cx);
     panels::help::show(ui, cx);
     panels::notice::show(ui, cx);
     panels::question::show(ui, cx);
@@ -93,6 +95,7 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
 
 fn side(ui: &mut Ui, cx: &mut Cx) {
     let show = match cx.scene.tab {
+        _ if cx.scene.lesson.prediction().is_some() => panels::lesson::veil,
         Tab::Learn => return panels::tabs::show(ui, cx),
         Tab::Plan => panels::plan::show,
         Tab::Compare => panels::design::show,

@@ -14,6 +14,8 @@ use crate::game::documents::dialog::Dialog;
 use crate::game::documents::recovery::Recovery;
 use crate::game::editor::{Editor, Preview};
 use crate::game::exact::ExactAnswer;
+use crate::game::lessons::progress::LessonProgress;
+use crate::game::lessons::state::OpenLesson;
 use crate::game::level::{Flags, KeepsTable, LevelFile, LevelInPlay};
 use crate::game::notice::{LatestNotice, Notice};
 use crate::game::planning::Planning;
@@ -79,6 +81,8 @@ pub struct SceneParam<'w, 's> {
     notice: Res<'w, LatestNotice>,
     recovery: Res<'w, Recovery>,
     submitted: Res<'w, Submitted>,
+    lesson: Res<'w, OpenLesson>,
+    lesson_progress: Res<'w, LessonProgress>,
 }
 
 /// The same as plain references, which a panel can copy into its closures.
@@ -128,6 +132,8 @@ pub struct Scene<'w> {
     pub dialog: &'w Dialog,
     pub notice: Option<&'w Notice>,
     pub recovery: &'w Recovery,
+    pub lesson: &'w OpenLesson,
+    pub lesson_progress: &'w LessonProgress,
     pub submitted: Option<&'w SubmittedFile>,
 }
 
@@ -135,6 +141,8 @@ impl<'w> SceneParam<'w, '_> {
     pub fn into_scene(self) -> Scene<'w> {
         let (settings, viewing) = (self.hyperparameters.into_inner(), self.viewing.into_inner());
         let (timeline, environment) = (self.timeline.into_inner(), self.environment.into_inner());
+        // While a lesson waits for a prediction, nothing is held against the exact answer.
+        let may_tell = self.lesson.prediction().is_none();
         Scene {
             tab: **self.tab,
             panel: **self.panel,
@@ -162,10 +170,10 @@ impl<'w> SceneParam<'w, '_> {
             pending_seek: self.pending_seek.into_inner(),
             throughput: self.throughput.into_inner(),
             stops: self.stops.into_inner(),
-            answer: self.exact.into_inner().under(settings),
+            answer: self.exact.into_inner().under(settings).filter(|_| may_tell),
             standing: self.assessment.into_inner().under(settings.gamma),
             shown: self.shown.in_view(viewing.view),
-            reference: self.shown.reference(viewing.view),
+            reference: self.shown.reference(viewing.view).filter(|_| may_tell),
             selection: self.selection.into_inner(),
             demo: self.demo.into_inner(),
             planning: self.planning.into_inner(),
@@ -175,6 +183,8 @@ impl<'w> SceneParam<'w, '_> {
             dialog: self.dialog.into_inner(),
             notice: self.notice.into_inner().as_ref(),
             recovery: self.recovery.into_inner(),
+            lesson: self.lesson.into_inner(),
+            lesson_progress: self.lesson_progress.into_inner(),
             submitted: self.submitted.into_inner().as_ref(),
         }
     }

@@ -91,7 +91,8 @@ fn set_title(scene: SceneParam, window: Single<&mut Window>) {
 
 /// Tells the page what a screen reader should say, and whether a touch screen should show its keyboard.
 fn tell_page(scene: SceneParam, screen: Res<Screen>, mut told: Local<(String, bool)>) {
-    let now = (panels::explain::in_words(&scene.into_scene()), screen.is_typing);
+    let scene = scene.into_scene();
+    let now = (panels::lesson::in_words(&scene) + &panels::explain::in_words(&scene), screen.is_typing);
     if now.0 != told.0 {
         page::announce(&now.0);
     }

@@ -16,6 +16,7 @@ mod findings;
 mod grading;
 mod history;
 mod imports;
+mod lessons;
 mod level_files;
 mod manual;
 mod measures;

@@ -29,6 +29,15 @@ fn the_example_error_is_the_real_one() {
 }
 
 #[test]
+fn the_example_lesson_holds_and_its_error_is_the_real_one() {
+    let (folder, lesson) = (Folder::new(), &blocks("docs/lessons.md", "ron")[0]);
+    folder.write("mine.ron", lesson);
+    assert_has(&folder.exits(0, "check mine.ron").0, "ok");
+    folder.write("mine.ron", lesson.replace("alpha: 0.5", "alpha: 0.1"));
+    assert_has(&folder.exits(1, "check mine.ron").1, &blocks("docs/lessons.md", "text")[0]);
+}
+
+#[test]
 fn the_example_state_is_a_real_one() {
     let example: serde_json::Value = serde_json::from_str(&blocks("docs/commands.md", "json")[0]).unwrap();
     assert!(Folder::new().json("solve key-and-door")["states"].as_array().unwrap().contains(&example));

@@ -67,15 +67,15 @@ export function listenForFiles(): void {
 /** Fetches the file that the query names, if it names one. Returns its address if it was there. */
 export async function fetchLevel(): Promise<URL | undefined> {
   const flags = new URLSearchParams(location.search);
-  const name = flags.get("resume") ?? flags.get("level") ?? "";
-  // The name of a built-in level has no point or slash.
+  const name = flags.get("lesson") ?? flags.get("resume") ?? flags.get("level") ?? "";
+  // The name of a built-in level or lesson has no point or slash.
   if (!/[./]/.test(name)) {
     return undefined;
   }
   try {
     const address = new URL(name, location.href);
     if (address.origin !== location.origin) {
-      throw new Error("a level must be on the same host as this page");
+      throw new Error("a level or a lesson must be on the same host as this page");
     }
     const response = await fetch(address, { mode: "same-origin" });
     if (!response.ok) {

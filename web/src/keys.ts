@@ -51,7 +51,7 @@ function isGames({ key, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolea
     const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "");
     return !altKey && ["S", "O", "Z", "Y", "A"].includes(letter);
   }
-  return !altKey && (key.length === 1 || /^(Arrow|Home|F1$|Backspace)/.test(key) || (key === "Tab" && isTyping));
+  return !altKey && (key.length === 1 || /^(Arrow|Page|Home|F1$|Backspace)/.test(key) || (key === "Tab" && isTyping));
 }
 
 function passOnTyping(): void {

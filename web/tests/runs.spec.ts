@@ -74,6 +74,15 @@ test("a link leads to the very same step", async ({ page, context, site }) => {
   await expect(other.getByRole("status")).toHaveText(seen[1]);
 });
 
+test("a lesson beside the page opens, and PageDown turns it", async ({ page, site }) => {
+  const pages = `(scene: ["level cliff"], text: "At best {-optimal_value} steps."), (scene: ["up"], text: "Up.")`;
+  site.files.set("week-1.ron", `(title: "Mine", pages: [${pages}])`);
+  await open(page, `${site.address}?lesson=week-1.ron`);
+  await expect(page.getByRole("status")).toContainText("At best 13 steps.");
+  await press(page, "PageDown");
+  await expect(page).toHaveTitle(/^Cliff - paused at episode 1, step 1 /);
+});
+
 test("unsaved edits survive a reload", async ({ page, site }) => {
   site.files.set("mine.ron", LEVEL);
   await open(page, `${site.address}?level=mine.ron&paused`);

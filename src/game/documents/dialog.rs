@@ -9,10 +9,13 @@ use super::requests::{Departure, Document, FileCommand, Question, Reply, Written
 use super::save::{DiscardEdits, SaveLevel, SaveLevelAs};
 use crate::game::editor::Editor;
 use crate::game::frame::Frame;
+use crate::game::lessons::requests::LessonCommand;
 use crate::game::level::LevelFile;
 use crate::game::notice::Notice;
 use crate::game::submission::Submit;
 use crate::grading::Submission;
+use crate::lesson::LessonFile;
+use crate::level::MAX_FILE_BYTES;
 use crate::platform::{Pending, Workers, files};
 use crate::run::saved;
 
@@ -42,6 +45,13 @@ fn carry_out(
     workers: Res<Workers>,
     mut commands: Commands,
 ) {
+    // A lesson asks about the edits itself, once it is known to be sound.
+    if let FileCommand::Leave(Departure::Open(path)) = &*command
+        && let Some(lesson) = as_lesson(path)
+    {
+        *dialog = default();
+        return commands.trigger(LessonCommand::begin(lesson));
+    }
     // A file to grade takes nothing's place, so no edits are at stake.
     if let FileCommand::Leave(Departure::Open(path)) = &*command
         && let Some(submit) = as_submission(path)
@@ -79,6 +89,11 @@ fn carry_out(
         }
         FileCommand::DiscardRecovered | FileCommand::CopyLink => {}
     }
+}
+
+fn as_lesson(path: &Path) -> Option<LessonFile> {
+    let bytes = files::read_submission(path).filter(|bytes| bytes.len() as u64 <= MAX_FILE_BYTES)?;
+    LessonFile::from_bytes(path, &bytes).ok().filter(LessonFile::is_meant)
 }
 
 fn as_submission(path: &Path) -> Option<Submit> {

@@ -44,7 +44,7 @@ fn depart(departure: On<Departure>, file: Res<LevelFile>, mut exit: MessageWrite
                 Path::new(name),
             )
         }
-        Departure::Recover | Departure::Link(_) => return,
+        Departure::Recover | Departure::Link(_) | Departure::Lesson => return,
         Departure::Quit => {
             // Any edits were discarded by the user, so no recovery copy of them is kept.
             commands.trigger(ChangeDraft::To(Box::new(Draft::new(file.stored.clone()))));

@@ -131,7 +131,7 @@ impl Edits<'_> {
             Origin::Level(Source::File(path), _) => Home::File(files::full_path(path)),
             Origin::Level(Source::Embedded(level), _) => Home::BuiltIn(level.name.into()),
             Origin::SavedRun(path) => Home::SavedRun(files::full_path(path)),
-            Origin::Link => Home::Link,
+            Origin::Link | Origin::Lesson => Home::Link,
             Origin::New => Home::New,
         };
         let levels = self

@@ -30,11 +30,13 @@ pub enum FileCommand {
 pub enum Departure {
     /// A blank level, under Edit.
     New,
-    /// A level or a saved run. A policy or a Q-table is graded instead, and the level stays.
+    /// A level, a lesson or a saved run. A policy or a Q-table is graded instead, and the level stays.
     Open(PathBuf),
     BuiltIn(String),
     /// A link, or just its fragment.
     Link(String),
+    /// The page that a lesson is about to turn to.
+    Lesson,
     /// The edits that an earlier window left.
     Recover,
     Quit,

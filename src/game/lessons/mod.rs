@@ -1,13 +1,11 @@
-//! Taking a lesson. The core plays it in the background, and each scene is then opened as a link is.
+//! The lesson that is being taken, and those taken before. `lesson_pages` puts its pages on screen.
 
-pub mod guard;
 pub mod progress;
 pub mod requests;
 pub mod state;
-mod turning;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((state::plugin, progress::plugin, turning::plugin));
+    app.add_plugins((state::plugin, progress::plugin));
 }

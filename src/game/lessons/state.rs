@@ -8,13 +8,13 @@ use super::requests::Bookmark;
 use crate::game::level::OpenLevel;
 use crate::lesson::{Ask, LessonFile, Page, Played, Question, Scene, Verdict};
 
-pub(super) fn plugin(app: &mut App) {
+pub(in crate::game) fn plugin(app: &mut App) {
     app.init_resource::<OpenLesson>().add_observer(|_: On<OpenLevel>, mut open: ResMut<OpenLesson>| open.0 = None);
 }
 
 /// Opening any other level closes it.
 #[derive(Resource, Default, Deref)]
-pub struct OpenLesson(pub(super) Option<Sitting>);
+pub struct OpenLesson(pub(in crate::game) Option<Sitting>);
 
 /// Where the student is in a lesson.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub struct Sitting {
 
 /// A page, or its answer, has come on screen.
 #[derive(Event)]
-pub(super) struct Turned(pub Sitting);
+pub(in crate::game) struct Turned(pub Sitting);
 
 impl OpenLesson {
     /// What a prediction is wanted of, while one is.
@@ -43,16 +43,16 @@ impl OpenLesson {
 
 impl Sitting {
     /// At the top of a page, or of the last one if there are fewer.
-    pub(super) fn new(file: Arc<LessonFile>, played: Arc<Played>, index: usize) -> Self {
+    pub(in crate::game) fn new(file: Arc<LessonFile>, played: Arc<Played>, index: usize) -> Self {
         let index = index.min(played.pages.len() - 1);
         Self { file, played, index, is_answered: false, verdict: None, complaint: None }
     }
 
-    pub(super) fn at(&self, index: usize) -> Self {
+    pub(in crate::game) fn at(&self, index: usize) -> Self {
         Self::new(self.file.clone(), self.played.clone(), index)
     }
 
-    pub(super) fn answered(&self, verdict: Option<Verdict>) -> Self {
+    pub(in crate::game) fn answered(&self, verdict: Option<Verdict>) -> Self {
         Self { is_answered: true, verdict, ..self.at(self.index) }
     }
 
@@ -62,6 +62,11 @@ impl Sitting {
 
     pub fn open_question(&self) -> Option<&Question> {
         self.page().question.as_ref().filter(|_| !self.is_answered)
+    }
+
+    /// The answer, once it is shown.
+    pub fn answer(&self) -> Option<&str> {
+        self.page().question.as_ref().filter(|_| self.is_answered).map(|question| question.answer.as_str())
     }
 
     pub fn scene(&self) -> &Scene {

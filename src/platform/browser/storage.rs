@@ -1,4 +1,4 @@
-//! What the browser remembers for the site: the preferences, and copies of unsaved edits.
+//! What the browser remembers for the site: the preferences, lessons taken, and copies of unsaved edits.
 
 use std::error::Error;
 use std::sync::{Arc, Mutex};
@@ -10,6 +10,7 @@ use super::host;
 use super::workers::{Pending, Workers};
 
 const PREFERENCES: &str = "preferences";
+const LESSONS: &str = "lessons";
 
 #[derive(Resource, Default)]
 pub struct Storage(Arc<Mutex<OwnCopy>>);
@@ -36,6 +37,14 @@ impl Storage {
 
     pub fn keep_preferences(&self, text: &str) -> Result<(), Box<dyn Error>> {
         Ok(host::write(PREFERENCES, Some(text)).map_err(host::cause)?)
+    }
+
+    pub fn lesson_progress(&self) -> Option<String> {
+        host::read(LESSONS)
+    }
+
+    pub fn keep_lesson_progress(&self, text: &str) -> Result<(), Box<dyn Error>> {
+        Ok(host::write(LESSONS, Some(text)).map_err(host::cause)?)
     }
 
     pub fn left_copies(&self) -> Vec<LeftCopy> {

@@ -1,4 +1,4 @@
-//! What qgrid remembers from one start to the next: the preferences, and copies of unsaved edits.
+//! What qgrid remembers from one start to the next: the preferences, lessons taken, and copies of unsaved edits.
 //!
 //! Each window keeps its copy in a folder of its own, and holds a lock there. A folder that nobody has locked was left
 //! by a window that ended without asking.
@@ -15,6 +15,7 @@ use super::workers::{Pending, Workers};
 use crate::files::Output;
 
 const PREFERENCES: &str = "preferences.ron";
+const LESSONS: &str = "lessons.ron";
 const RECOVERY: &str = "recovery";
 const COPY: &str = "edits.txt";
 const LOCK: &str = "lock";
@@ -61,6 +62,14 @@ impl Storage {
 
     pub fn keep_preferences(&self, text: &str) -> Result<(), Box<dyn Error>> {
         self.folder.as_ref().map_or(Ok(()), |folder| write(folder, PREFERENCES, text))
+    }
+
+    pub fn lesson_progress(&self) -> Option<String> {
+        std::fs::read_to_string(self.folder.as_ref()?.join(LESSONS)).ok()
+    }
+
+    pub fn keep_lesson_progress(&self, text: &str) -> Result<(), Box<dyn Error>> {
+        self.folder.as_ref().map_or(Ok(()), |folder| write(folder, LESSONS, text))
     }
 
     /// The oldest first.

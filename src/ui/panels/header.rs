@@ -18,7 +18,7 @@ fn shortened(text: &str, most: usize) -> String {
     printable(&kept) + if kept.len() < text.len() { "…" } else { "" }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+fn title(ui: &mut Ui, cx: &mut Cx) {
     let scene = cx.scene;
     let level = if scene.tab == Tab::Edit { scene.draft.level() } else { scene.level };
     ui.horizontal(|ui| {
@@ -33,6 +33,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         let whence = match (&scene.file.origin, scene.file.origin.level_file()) {
             (_, Some(file)) => format!("{} {}", if files::HAVE_PATHS { "watching" } else { "from" }, file.display()),
             (Origin::Link, _) => "from a link".into(),
+            (Origin::Lesson, _) => "from a lesson".into(),
             (Origin::New, _) => "not in a file yet".into(),
             (Origin::SavedRun(file), _) => format!("from the saved run {}", file.display()),
             _ => "built in".into(),
@@ -49,6 +50,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
     if !level.about.is_empty() && !is_cramped(ui) {
         ui.label(RichText::new(shortened(&level.about, 600)).size(13.0));
+    }
+}
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    let scene = cx.scene;
+    if !super::lesson::card(ui, cx) {
+        title(ui, cx);
     }
     if let Some(offer) = scene.recovery.offer().filter(|_| !cx.screen.is_taking_picture) {
         ui.horizontal_wrapped(|ui| {

@@ -1,6 +1,8 @@
 //! A lesson's page, on a card above the board; and what the page does to the side panel.
 
-use bevy_egui::egui::{Align, Button, Id, Key, Label, Layout, RichText, ScrollArea, Stroke, StrokeKind, TextEdit, Ui};
+use bevy_egui::egui::{
+    Align, Button, Id, Key, Label, Layout, RichText, ScrollArea, Stroke, StrokeKind, TextEdit, Ui, vec2,
+};
 
 use crate::game::Command;
 use crate::game::lessons::requests::LessonCommand;
@@ -8,6 +10,7 @@ use crate::game::lessons::state::Sitting;
 use crate::game::playback::PlaybackCommand;
 use crate::lesson::{Ask, Guess, Part, builtin};
 use crate::ui::context::{Cx, is_cramped};
+use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
 
 /// Most pages fit in this, so the board stays where it is from one to the next.
@@ -21,7 +24,7 @@ pub(super) fn card(ui: &mut Ui, cx: &mut Cx) -> bool {
     cx.screen.pointed_at.extend(&sitting.page().pointer.places);
     heading(ui, cx, sitting);
     let (most, size) = (ui.content_rect().height() * LARGEST_TEXT_SHARE, if is_cramped(ui) { 14.0 } else { 15.0 });
-    let answer = sitting.page().question.as_ref().filter(|_| sitting.is_answered).map(|question| &question.answer);
+    let answer = sitting.answer();
     let text = ScrollArea::vertical().id_salt((sitting.index, sitting.is_answered)).max_height(most);
     text.min_scrolled_height(most).auto_shrink([false, true]).show(ui, |ui| {
         ui.set_min_height(USUAL_TEXT_HEIGHT.min(most));
@@ -42,6 +45,13 @@ pub(super) fn card(ui: &mut Ui, cx: &mut Cx) -> bool {
         ui.colored_label(Hue::Wrong.on(ui), complaint);
     }
     true
+}
+
+/// The page or its answer, for a screen reader.
+pub fn in_words(scene: &Scene) -> String {
+    let Some(sitting) = scene.lesson.as_ref() else { return String::new() };
+    let verdict = sitting.verdict.as_ref().map_or("", |verdict| &verdict.words);
+    format!("{verdict} {} ", sitting.answer().unwrap_or(&sitting.page().text))
 }
 
 fn heading(ui: &mut Ui, cx: &mut Cx, sitting: &Sitting) {
@@ -86,7 +96,7 @@ fn number_field(ui: &mut Ui, cx: &mut Cx, sitting: &Sitting, hint: &str) {
     let kept = ui.data(|data| data.get_temp::<(Id, u64, String)>(id)).filter(|it| it.0 == page && it.1 + 1 >= pass);
     let (is_new, mut typed) = (kept.is_none(), kept.map(|it| it.2).unwrap_or_default());
     let label = ui.label("Your guess");
-    let field = ui.add(TextEdit::singleline(&mut typed).id(id).hint_text(hint).char_limit(60).desired_width(104.0));
+    let field = ui.add(TextEdit::singleline(&mut typed).id(id).hint_text(hint).char_limit(60).desired_width(124.0));
     let field = field.labelled_by(label.id);
     let pressed = |ui: &Ui, key| ui.input(|input| input.key_pressed(key));
     let is_entered = field.lost_focus() && pressed(ui, Key::Enter);
@@ -133,7 +143,9 @@ pub fn veil(ui: &mut Ui, cx: &mut Cx) {
     ui.add_space(6.0);
     let scene = cx.scene;
     ui.weak(match scene.lesson.as_ref().and_then(|sitting| sitting.scene().plan) {
-        Some(method) => format!("{}, γ {}, after sweep {}", method.title(), scene.settings.gamma, scene.planning.sweeps()),
+        Some(method) => {
+            format!("{}, γ {}, after sweep {}", method.title(), scene.settings.gamma, scene.planning.sweeps())
+        }
         None => scene.settings.describe_after(scene.progress.episodes()),
     });
 }
@@ -144,8 +156,10 @@ pub(super) fn pointable(ui: &mut Ui, cx: &mut Cx, part: Part, show: fn(&mut Ui, 
         return show(ui, cx);
     };
     let rect = ui.scope(|ui| show(ui, cx)).response.rect;
-    let painter = ui.painter().with_clip_rect(ui.clip_rect());
-    painter.rect_stroke(rect.expand(2.0), 4.0, Stroke::new(1.5, Hue::Note.on(ui)), StrokeKind::Middle);
+    // The frame stands in the panel's margin.
+    let mut painter = ui.painter().clone();
+    painter.set_clip_rect(ui.clip_rect().expand2(vec2(8.0, 0.0)));
+    painter.rect_stroke(rect.expand2(vec2(5.0, 2.0)), 4.0, Stroke::new(2.0, Hue::Note.on(ui)), StrokeKind::Middle);
     let (id, page) = (Id::new("pointed at"), Id::new((&sitting.played.title, sitting.index)));
     if ui.data(|data| data.get_temp(id)) != Some(page) {
         ui.data_mut(|data| data.insert_temp(id, page));

@@ -29,7 +29,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 pub fn offer(ui: &mut Ui, cx: &mut Cx) {
     let is_shown = cx.scene.lesson_progress.is_offering && !cx.screen.is_taking_picture;
     let Some(space) = cx.screen.viewport.area.filter(|_| is_shown) else { return };
-    let corner = Area::new(Id::new("offer")).pivot(Align2::LEFT_BOTTOM).fixed_pos(space.left_bottom() + vec2(8.0, -8.0));
+    let corner =
+        Area::new(Id::new("offer")).pivot(Align2::LEFT_BOTTOM).fixed_pos(space.left_bottom() + vec2(8.0, -8.0));
     corner.fade_in(false).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).show(ui, |ui| {
             ui.set_width(156.0);

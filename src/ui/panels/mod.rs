@@ -12,6 +12,8 @@ mod findings;
 mod formula;
 pub(super) mod header;
 pub(super) mod help;
+pub(super) mod lesson;
+pub(super) mod lessons_menu;
 mod levels_menu;
 pub(super) mod narration;
 pub(super) mod notice;

@@ -2,9 +2,11 @@
 
 use bevy_egui::egui::{ScrollArea, Ui};
 
+use super::lesson::pointable;
 use super::{cell, curves, explain, findings, q_table, settings, statistics, stops};
 use crate::game::Command;
 use crate::game::tabs::Panel;
+use crate::lesson::Part;
 use crate::ui::context::{Cx, is_upright};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
@@ -38,16 +40,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         Panel::Findings => findings::show(ui, cx),
         // There is room for one thing only, and the step is what matters.
         Panel::Run if is_upright(ui) => {
-            explain::show(ui, cx);
+            pointable(ui, cx, Part::Update, explain::show);
             ui.separator();
-            statistics::show(ui, cx);
-            curves::show(ui, cx);
+            pointable(ui, cx, Part::Figures, statistics::show);
+            pointable(ui, cx, Part::Curves, curves::show);
         }
         Panel::Run | Panel::Table => {
-            statistics::show(ui, cx);
-            curves::show(ui, cx);
+            pointable(ui, cx, Part::Figures, statistics::show);
+            pointable(ui, cx, Part::Curves, curves::show);
             ui.separator();
-            explain::show(ui, cx);
+            pointable(ui, cx, Part::Update, explain::show);
         }
     });
 }

@@ -18,6 +18,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.menu_button("File", |ui| file_menu(ui, cx));
         ui.menu_button("Levels", |ui| levels_menu::show(ui, cx));
+        ui.menu_button("Lessons", |ui| super::lessons_menu::show(ui, cx));
         ui.separator();
         for tab in Tab::ALL {
             let button = Button::selectable(cx.scene.tab == tab, Binding::of(&Command::Switch(tab)).button);

@@ -7,6 +7,7 @@ mod harness;
 mod keys;
 mod laptops;
 mod learners;
+mod lessons;
 mod links;
 #[cfg(target_os = "linux")]
 mod monkey;

@@ -1,26 +1,27 @@
-//! Opening a lesson, turning its pages, and noticing that a task is done.
+//! Opening a lesson, turning its pages, and noticing that a task is done. The core plays the lesson in the background,
+//! and each scene is then opened as a link is.
 
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::requests::{Bookmark, LessonCommand, OpenLinkedLesson};
-use super::state::{OpenLesson, Sitting, Turned};
-use crate::game::background::{Background, JobSlot};
-use crate::game::commands::Command;
-use crate::game::documents::dialog::Dialog;
-use crate::game::documents::requests::{Departure, FileCommand};
-use crate::game::frame::Frame;
-use crate::game::level::{LevelInPlay, Origin};
-use crate::game::link::Link;
-use crate::game::notice::Notice;
-use crate::game::planning::Planning;
-use crate::game::sharing;
-use crate::game::simulation::state::{Hyperparameters, LatestStep, RunState};
-use crate::game::tabs::{Panel, Tab};
-use crate::game::travel::PendingSeek;
-use crate::game::view::Viewing;
+use super::background::{Background, JobSlot};
+use super::commands::Command;
+use super::documents::dialog::Dialog;
+use super::documents::requests::{Departure, FileCommand};
+use super::frame::Frame;
+use super::lessons::requests::{Bookmark, LessonCommand, OpenLinkedLesson};
+use super::lessons::state::{OpenLesson, Sitting, Turned};
+use super::level::{LevelInPlay, Origin};
+use super::link::Link;
+use super::notice::Notice;
+use super::planning::Planning;
+use super::sharing;
+use super::simulation::state::{Hyperparameters, LatestStep, RunState};
+use super::tabs::{Panel, Tab};
+use super::travel::PendingSeek;
+use super::view::Viewing;
 use crate::jobs::PlayLesson;
 use crate::lesson::{Ask, Part, Reading, Verdict};
 
@@ -156,13 +157,23 @@ struct Live<'w, 's> {
     messages: Res<'w, Messages<Command>>,
 }
 
-fn watch_task(open: Res<OpenLesson>, mut turning: ResMut<Turning>, live: Live, dialog: Res<Dialog>, mut commands: Commands) {
+fn watch_task(
+    open: Res<OpenLesson>,
+    mut turning: ResMut<Turning>,
+    live: Live,
+    dialog: Res<Dialog>,
+    mut commands: Commands,
+) {
     let Some((sitting, question)) = open.0.as_ref().and_then(|it| Some((it, it.open_question()?))) else { return };
     let (Ask::Do(goal), is_planning) = (&question.ask, *live.tab == Tab::Plan) else { return };
     let is_on_its_way =
         live.pending_seek.is_some() || (is_planning && live.planning.is_on_its_way()) || !live.messages.is_empty();
     // With `next` set, the student has chosen to keep some edits, and is not asked again and again.
-    if is_on_its_way || turning.next.is_some() || dialog.question.is_some() || live.level.to_text() != question.scene.level {
+    if is_on_its_way
+        || turning.next.is_some()
+        || dialog.question.is_some()
+        || live.level.to_text() != question.scene.level
+    {
         return;
     }
     let run = live.run.to_run(**live.hyperparameters);

@@ -1,12 +1,12 @@
 //! Keeps the run still while a prediction is open, so that no key gives the answer away.
 
-use super::requests::LessonCommand;
-use super::state::OpenLesson;
-use crate::game::commands::Command;
-use crate::game::editor::EditCommand;
-use crate::game::notice::Notice;
-use crate::game::playback::PlaybackCommand;
-use crate::game::view::ViewCommand;
+use super::commands::Command;
+use super::editor::EditCommand;
+use super::lessons::requests::LessonCommand;
+use super::lessons::state::OpenLesson;
+use super::notice::Notice;
+use super::playback::PlaybackCommand;
+use super::view::ViewCommand;
 use crate::lesson::{Ask, Guess};
 
 /// What a key or a click means now.
