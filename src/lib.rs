@@ -80,6 +80,11 @@ pub mod export;
 pub mod lesson;
 
 #[doc(hidden)]
+pub mod drawing;
+
+pub mod picture;
+
+#[doc(hidden)]
 pub mod jobs;
 
 #[cfg(feature = "gui")]

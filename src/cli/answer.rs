@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::maps;
+use crate::drawing::shown::Shown;
 use crate::export::json;
 use crate::mdp::{Action, ActionSet, PerAction, State};
+use crate::picture::Picture;
 use crate::solve::{Planner, Solution, Values};
-use crate::words::{number, significant};
+use crate::words::{capitalised, number, significant};
 use crate::world::World;
 
 pub(super) enum Answer {
@@ -80,6 +82,16 @@ impl Answer {
     /// One of the best actions.
     pub fn action(&self, state: State) -> Action {
         if let Self::Best(solution) = self { solution.action(state) } else { self.best(state).first() }
+    }
+
+    pub fn picture(&self, title: &str, what: &str, width: u32) -> Picture {
+        let shown = match self {
+            Self::Best(solution) => Shown::Solved(solution),
+            Self::OfPolicy(values) => Shown::Evaluated(values),
+            Self::Swept(planner) => Shown::Plan(planner),
+        };
+        let caption = format!("{}. The start is worth {}.", capitalised(what), number(self.start_value()));
+        Picture::of_values(title, &caption, self.world(), shown, width)
     }
 
     /// Writes one object, which begins with the fields of the command's own `figures`.

@@ -11,6 +11,7 @@ mod lessons;
 mod levels;
 mod maps;
 mod opened;
+mod picture;
 mod plan;
 mod policy;
 mod signals;

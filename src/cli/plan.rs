@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::answer::Answer;
-use super::failure::Failure;
+use super::failure::{Attempts, Failure};
+use super::picture::PictureFlags;
 use super::task::{Task, TaskFlags};
 use super::{flags, signals, terminal};
 use crate::learn::Kind;
@@ -37,6 +38,8 @@ pub(super) struct Plan {
     /// In policy iteration, cut each evaluation off after K sweeps
     #[arg(long, value_name = "K", value_parser = flags::count::<1, MOST_SWEEPS>)]
     evaluation_sweeps: Option<u64>,
+    #[command(flatten)]
+    picture: PictureFlags,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -62,6 +65,7 @@ impl Plan {
             return Err(Failure::Usage("--evaluation-sweeps needs --method policy-iteration".into()));
         }
         let task = self.task.open()?;
+        let picture = self.picture.start(&[], task.source.path())?;
         let options = PlanOptions { in_place, tolerance, evaluation_sweeps };
         let mut planner = Planner::new(task.world.clone(), task.gamma, method).with(options);
         let changes = match self.sweeps {
@@ -70,14 +74,17 @@ impl Plan {
         };
         let status = *planner.status();
         let figures = Figures { sweeps: status.sweeps, improvements: status.improvements, changes };
-        let answer = Answer::Swept(planner);
-        Ok(terminal::print(|out| {
+        let (answer, heading, mut attempts) =
+            (Answer::Swept(planner), self.heading(&task, &figures), Attempts::default());
+        attempts.draw(picture, |width| answer.picture(&task.name, &heading, width));
+        attempts.note(terminal::print(|out| {
             if self.json {
                 return answer.write_json(&figures, out);
             }
-            answer.write_maps(&self.heading(&task, &figures), "The best actions in the last sweep", out)?;
+            answer.write_maps(&format!("{}: {heading}", task.name), "The best actions in the last sweep", out)?;
             write_changes(&figures.changes, out)
-        })?)
+        }));
+        attempts.outcome()
     }
 
     fn heading(&self, task: &Task, figures: &Figures) -> String {
@@ -87,7 +94,7 @@ impl Plan {
             Method::ValueIteration => String::new(),
             Method::PolicyIteration => format!(", with {}", counted(figures.improvements, "improvement")),
         };
-        format!("{}: {method}{place} at γ {}, after {sweeps}{improvements}", task.name, task.gamma)
+        format!("{method}{place} at γ {}, after {sweeps}{improvements}", task.gamma)
     }
 }
 

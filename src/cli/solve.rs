@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::answer::Answer;
 use super::failure::{Attempts, Failure};
+use super::picture::PictureFlags;
 use super::task::{Task, TaskFlags};
 use super::{flags, signals, terminal};
 use crate::export::json;
@@ -29,6 +30,8 @@ pub(super) struct Solve {
     /// Also write the transition table, as JSON in the layout of Gymnasium's P
     #[arg(long, value_name = "FILE")]
     transitions: Option<PathBuf>,
+    #[command(flatten)]
+    picture: PictureFlags,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -46,13 +49,18 @@ impl Solve {
     pub fn run(self) -> Result<(), Failure> {
         signals::quit_on_any();
         let task = self.task.open()?;
-        let [transitions] = terminal::outputs([&self.transitions], task.source.path())?;
+        let results = terminal::outputs([&self.transitions], task.source.path())?;
+        let (picture, [transitions]) = (self.picture.start(&[&results], task.source.path())?, results);
         if transitions.is_some() && task.world.grid().has_facts() && !self.json {
             terminal::tell(&"note: with --json, `states` gives the cell and the facts of each state's number");
         }
         let mut attempts = Attempts::default();
         attempts.write(transitions, |out| json::write(&json::transitions(&task.world), out));
-        attempts.note(terminal::spin("solving", || self.answer(&task)).and_then(|answer| self.report(&task, &answer)));
+        let reported = terminal::spin("solving", || self.answer(&task)).and_then(|answer| {
+            attempts.draw(picture, |width| answer.picture(&task.name, &self.headings(&task).0, width));
+            self.report(&task, &answer)
+        });
+        attempts.note(reported);
         attempts.outcome()
     }
 
@@ -73,24 +81,29 @@ impl Solve {
         })
     }
 
+    /// What the values are, and what the actions are.
+    fn headings(&self, task: &Task) -> (String, String) {
+        let (whose, arrows) = match self.policy {
+            Policy::Optimal => ("the best policy", "The best actions"),
+            Policy::Uniform => ("the random policy", "The best actions under those values"),
+        };
+        let left = self.horizon.map_or(String::new(), |steps| format!(", with {} left", counted(steps, "step")));
+        (format!("exact values of {whose} at γ {}{left}", task.gamma), format!("{arrows}{left}"))
+    }
+
     fn report(&self, task: &Task, answer: &Answer) -> Result<(), Failure> {
         if let Answer::Best(Solution { values, .. }) | Answer::OfPolicy(values) = answer
             && let Some((_, reason)) = values.unbounded()
         {
             terminal::tell(&format!("note: some values are unbounded: {reason}"));
         }
-        let (whose, arrows) = match self.policy {
-            Policy::Optimal => ("the best policy", "The best actions"),
-            Policy::Uniform => ("the random policy", "The best actions under those values"),
-        };
-        let left = self.horizon.map_or(String::new(), |steps| format!(", with {} left", counted(steps, "step")));
-        let heading = format!("{}: exact values of {whose} at γ {}{left}", task.name, task.gamma);
+        let (of_values, of_actions) = self.headings(task);
         let success = success(task, answer);
         Ok(terminal::print(|out| {
             if self.json {
                 return answer.write_json(Figures { success }, out);
             }
-            answer.write_maps(&heading, &format!("{arrows}{left}"), out)?;
+            answer.write_maps(&format!("{}: {of_values}", task.name), &of_actions, out)?;
             success.filter(|&chance| chance > 0.0).map_or(Ok(()), |chance| {
                 writeln!(out, "Success:     {} within {}", percent(chance), counted(task.step_limit, "step"))
             })

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::failure::{Attempts, Failure};
 use super::flags::{self, ExactFlags, LearningFlags};
 use super::opened::{ActionsFlag, Opened};
+use super::picture::PictureFlags;
 use super::policy::PolicyFlag;
 use super::{assessment, maps, signals, terminal};
 use crate::export::findings::FindingEntry;
@@ -17,6 +18,7 @@ use crate::findings::Assessment;
 use crate::learn::{Estimand, Learner};
 use crate::level::Level;
 use crate::mdp::PerAction;
+use crate::picture::Picture;
 use crate::run::{Observer, Progress, RecordedRun, Run, Until, saved};
 use crate::words::{amount, counted, number, percent, printable};
 
@@ -49,6 +51,8 @@ pub(super) struct Train {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub picture: PictureFlags,
     #[command(flatten)]
     pub actions: ActionsFlag,
     #[command(flatten)]
@@ -103,8 +107,9 @@ impl Train {
         let start_save = |path: &PathBuf| {
             terminal::apart_from(&results, Output::for_saved_run(path, level_file.as_deref().as_slice())?, path)
         };
-        let save = self.save.as_ref().map(start_save).transpose()?;
-        let [mut csv, mut trace, q_table] = results;
+        let save = [self.save.as_ref().map(start_save).transpose()?];
+        let picture = self.picture.start(&[&results, &save], level_file.as_deref())?;
+        let ([mut csv, mut trace, q_table], [save]) = (results, save);
         let (interrupted, mut attempts) = (signals::catch(), Attempts::default());
         let steps_before = run.progress().steps();
 
@@ -130,6 +135,7 @@ impl Train {
             Estimand::GivenPolicy => tables::state_values(run.world(), |state| run.state_value(state), out),
             _ => tables::q_table(run.world(), run.q(), out),
         });
+        attempts.draw(picture, |width| Picture::of_run(&level.name, &run, width));
         terminal::tell_speed(run.progress().steps() - steps_before, took);
 
         let assessment = assessment::of(&run, self.exact, interrupted);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::failure::Failure;
 use super::flags::LearningFlags;
 use super::opened::ActionsFlag;
+use super::picture::PictureFlags;
 use super::policy::PolicyFlag;
 use super::train::Train;
 use super::{lessons, terminal};
@@ -25,7 +26,7 @@ pub(super) struct Window {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// Train for the level's episodes, or for --episodes N, then save the board as a PNG and quit
+    /// Train for the level's episodes, or for --episodes N, and save the board as .png or .svg. No window opens
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
     #[command(flatten)]
@@ -42,20 +43,20 @@ impl Window {
         if self.resume.is_some() {
             self.actions.refuse_for_saved_run().and(self.policy.refuse_for_saved_run())?;
         }
-        let lesson = self.lesson.as_deref().map(LessonFile::find).transpose()?;
-        // A mistake is told here, where it can be mended, and not in the window.
-        let pages = lesson.as_ref().map(lessons::played).transpose()?;
-        let Some(obstacle) = self.open(lesson)? else { return Ok(()) };
-        if let Some(pages) = pages {
-            terminal::tell(&format!("note: {obstacle}. Printing the lesson instead."));
-            return lessons::print(&pages);
+        if self.screenshot.is_none() {
+            let lesson = self.lesson.as_deref().map(LessonFile::find).transpose()?;
+            // A mistake is told here, where it can be mended, and not in the window.
+            let pages = lesson.as_ref().map(lessons::played).transpose()?;
+            let Some(obstacle) = self.open(lesson)? else { return Ok(()) };
+            if let Some(pages) = pages {
+                terminal::tell(&format!("note: {obstacle}. Printing the lesson instead."));
+                return lessons::print(&pages);
+            }
+            terminal::tell(&format!("note: {obstacle}. Training in the terminal instead."));
         }
-        if self.screenshot.is_some() {
-            return Err(Failure::Work(format!("--screenshot needs the window, but {obstacle}")));
-        }
-        terminal::tell(&format!("note: {obstacle}. Training in the terminal instead."));
-        let Self { level, resume, actions, policy, learning, .. } = self;
-        Train { level: Some(level), resume, actions, policy, learning, ..Train::default() }.run()
+        let Self { level, resume, actions, policy, learning, screenshot, .. } = self;
+        let picture = PictureFlags { picture: screenshot, picture_width: None };
+        Train { level: Some(level), resume, picture, actions, policy, learning, ..Train::default() }.run()
     }
 
     /// Runs the window until it is closed, or says why there can be none.
@@ -85,11 +86,9 @@ impl Window {
         let mut level = OpenLevel::of(contents, path, flags).map_err(Failure::Usage)?;
         let policy = self.policy.read(level.run.world(), &[level.run.settings().algorithm])?;
         level.run = std::sync::Arc::unwrap_or_clone(level.run).following(policy.as_ref()).into();
-        let [screenshot] =
-            terminal::outputs([&self.screenshot], level.origin.level_file().or(level.origin.saved_run()))?;
         let is_paused = self.paused || lesson.is_some();
-        let offer = (!is_paused && screenshot.is_none()).then_some(LessonCommand::Offer);
-        match desktop::run(level, is_paused, lesson.map(LessonCommand::begin).or(offer), screenshot) {
+        let offer = (!is_paused).then_some(LessonCommand::Offer);
+        match desktop::run(level, is_paused, lesson.map(LessonCommand::begin).or(offer)) {
             Ok(()) => Ok(None),
             Err(WindowError::Unavailable(obstacle)) => Ok(Some(obstacle)),
             Err(WindowError::Failed(cause)) => Err(Failure::Work(cause)),

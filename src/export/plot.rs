@@ -38,7 +38,7 @@ const LEGEND_ROW: i32 = 52;
 const MOST_LEGEND_ROWS: usize = 300;
 
 /// A kind of picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Format {
     /// Lines and text.
     Svg,
@@ -47,12 +47,17 @@ pub enum Format {
 }
 
 impl Format {
+    /// What its files' names end in.
+    pub fn extension(self) -> &'static str {
+        if self == Self::Svg { "svg" } else { "png" }
+    }
+
     /// The kind that a file's name asks for.
     pub fn of(path: &Path) -> Result<Self, String> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg") => Ok(Self::Svg),
             Some("png") => Ok(Self::Png),
-            _ => Err("a plot's name must end in .svg or .png".into()),
+            _ => Err("a picture's name must end in .svg or .png".into()),
         }
     }
 }

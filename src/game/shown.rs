@@ -11,39 +11,9 @@ use super::simulation::state::{self, Hyperparameters, Learner};
 use super::submission::Submitted;
 use super::tabs::Tab;
 use super::view::View;
-use crate::grading::Submission;
+use crate::drawing::shown::Shown;
 use crate::learn::{Estimand, Learner as _, QTable};
-use crate::mdp::PerAction;
-use crate::solve::{Planner, Solution};
-
-#[derive(Clone, Copy)]
-pub enum Shown<'a> {
-    Learned(&'a QTable),
-    /// Another of the learner's tables: one of Double Q-learning's two, or a policy gradient's preferences.
-    Table(&'a QTable),
-    /// The learner's estimate of V.
-    Values(&'a QTable),
-    Visits(&'a QTable),
-    Exact(&'a Solution),
-    Error(&'a QTable, &'a Solution),
-    /// By state, the exact V of the learner's policy.
-    OwnExact(&'a [f64]),
-    /// The learner's V, less that.
-    OwnError(&'a [f64]),
-    Plan(&'a Planner),
-    /// The exact values of the level being edited.
-    Draft(&'a Solution),
-    /// A policy or a Q-table from a file.
-    Submitted(&'a Submission),
-}
-
-impl Shown<'_> {
-    /// Q(s, ·) − Q*(s, ·)
-    pub fn errors(q: &QTable, exact: &Solution, state: usize) -> PerAction {
-        let exact = exact.values.q(state);
-        PerAction::from_fn(q.actions(), |action| q.get(state, action) - exact[action.index()])
-    }
-}
+use crate::solve::Solution;
 
 #[derive(SystemParam)]
 pub struct ShownValues<'w> {
@@ -68,7 +38,7 @@ impl<'w> ShownValues<'w> {
             (Tab::Edit, _) => {
                 let solution = &Res::clone(&self.preview).into_inner().as_ref()?.as_ref().ok()?.solution;
                 (solution.values.world().grid().size() == self.editor.level().rules.size)
-                    .then_some(Shown::Draft(solution))
+                    .then_some(Shown::Solved(solution))
             }
             (_, View::Learned) if self.learner.about().estimates.is_of_states() => Some(Shown::Values(q)),
             (_, View::Learned) => Some(Shown::Learned(q)),

@@ -10,6 +10,7 @@ use super::submission::{Submit, Submitted};
 use crate::experiment::Measure;
 pub use crate::learn::View;
 use crate::level::Brush;
+use crate::picture::Format;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Viewing>()
@@ -32,6 +33,8 @@ pub struct Viewing {
     /// Whether the editor shows the level's text in place of its controls.
     pub shows_text: bool,
     pub shows_help: bool,
+    /// Whether the side panel is hidden, and with it whatever gives the answer away.
+    pub is_presenting: bool,
     /// Which of the latest step's updates is explained, and the moment for which that was chosen.
     explained: (u64, usize),
 }
@@ -53,8 +56,9 @@ pub enum ViewCommand {
     Escape,
     /// Fit the board to its space.
     Fit,
-    /// Save the board as a picture.
-    Picture,
+    /// Save the board as a picture, so many pixels wide.
+    Picture(Format, u32),
+    TogglePresenting,
 }
 
 impl Viewing {
@@ -85,10 +89,11 @@ fn look(
         ViewCommand::Brush(brush) => viewing.brush = brush,
         ViewCommand::LevelText(is_shown) => viewing.shows_text = is_shown,
         ViewCommand::Explain(index) => viewing.explained = (statistics.moment(), index),
+        ViewCommand::TogglePresenting => viewing.is_presenting ^= true,
         ViewCommand::Escape if !viewing.shows_help => commands.trigger(Select(None)),
         ViewCommand::Escape | ViewCommand::ToggleHelp => viewing.shows_help ^= true,
         // These need the board, which observes them itself.
-        ViewCommand::Fit | ViewCommand::Picture => {}
+        ViewCommand::Fit | ViewCommand::Picture(..) => {}
     }
 }
 

@@ -10,6 +10,7 @@ use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
 use crate::grid::Act;
 use crate::layout::Grid;
+use crate::picture::{Format, USUAL_WIDTH};
 
 pub struct Binding {
     pub command: Command,
@@ -53,7 +54,19 @@ pub static BINDINGS: &[Binding] = &[
     bind(Command::GoToMistake(0), &["M"], "Mistake", "In a recording, go to the first mistake"),
     bind(Command::View(ViewCommand::NextView), &["V"], "Next view", "Change what the board shows"),
     bind(Command::View(ViewCommand::Fit), &["0", "Home"], "Fit", "Fit the board; the wheel zooms, and dragging pans"),
-    bind(Command::View(ViewCommand::Picture), &["P"], "Board as PNG", "Save a picture of the board"),
+    bind(Command::View(ViewCommand::Picture(Format::Png, USUAL_WIDTH)), &["P"], "PNG", "Save the board as a PNG"),
+    bind(
+        Command::View(ViewCommand::Picture(Format::Svg, USUAL_WIDTH)),
+        &["Shift+P"],
+        "SVG",
+        "Save the board as an SVG",
+    ),
+    bind(
+        Command::View(ViewCommand::TogglePresenting),
+        &["H"],
+        "Present",
+        "Hide the panel, and what gives the answer away",
+    ),
     bind(Command::Switch(Tab::Learn), &["1"], "Learn", "Watch the agent learn"),
     bind(Command::Switch(Tab::Plan), &["2"], "Plan", "Watch value or policy iteration"),
     bind(Command::Switch(Tab::Compare), &["3"], "Compare", "Compare algorithms over many runs"),

@@ -6,8 +6,7 @@ use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::window::{Monitor, PrimaryMonitor};
 
-use super::{picture, plugins, sleep};
-use crate::files::Output;
+use super::{plugins, sleep};
 use crate::game::lessons::requests::LessonCommand;
 use crate::game::{self, level::OpenLevel};
 use crate::platform::{self, Workers, storage};
@@ -36,23 +35,13 @@ pub fn app(level: OpenLevel, is_paused: bool, folder: Option<std::path::PathBuf>
     Ok(app)
 }
 
-/// Opens the window and runs it until it is closed, or with `picture`, until that is taken.
-pub fn run(
-    level: OpenLevel,
-    is_paused: bool,
-    lesson: Option<LessonCommand>,
-    picture: Option<Output>,
-) -> Result<(), WindowError> {
+/// Opens the window and runs it until it is closed.
+pub fn run(level: OpenLevel, is_paused: bool, lesson: Option<LessonCommand>) -> Result<(), WindowError> {
     let mut app = app(level, is_paused, storage::users_folder())?;
     app.world_mut().write_message_batch(lesson.map(game::Command::Lesson));
-    let failure = picture.map(|output| picture::take_when_trained(&mut app, output));
-    let exit = app.run();
-    match failure
-        .map(|failure| failure.try_recv().unwrap_or(Some("the window closed before the picture was taken".into())))
-    {
-        Some(Some(cause)) => Err(WindowError::Failed(cause)),
-        _ if exit.is_error() => Err(WindowError::Failed("the window stopped after an error".into())),
-        _ => Ok(()),
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err(WindowError::Failed("the window stopped after an error".into())),
     }
 }
 

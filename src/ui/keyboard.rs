@@ -90,7 +90,7 @@ impl Keystroke {
             key => format!("{key:?}").replace("Arrow", ""),
         };
         // Shift makes another key only of these; elsewhere it is how `+` and `?` are typed.
-        let shift = if self.modifiers.shift && ["R", "Z"].contains(&name.as_str()) { "Shift+" } else { "" };
+        let shift = if self.modifiers.shift && ["P", "R", "Z"].contains(&name.as_str()) { "Shift+" } else { "" };
         let control = if self.modifiers.ctrl || self.modifiers.command { "Ctrl+" } else { "" };
         (!self.modifiers.alt).then(|| format!("{control}{shift}{name}"))
     }

@@ -5,7 +5,8 @@ use bevy_egui::egui::{self, CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 use super::context::{Cx, is_cramped, is_upright};
 use super::scene::Scene;
 use super::screen::Screen;
-use super::{board, panels, theme};
+use super::{board, panels};
+use crate::drawing::palette::Palette;
 use crate::game::Command;
 use crate::game::documents::requests::FileCommand;
 use crate::game::editor::EditCommand;
@@ -73,7 +74,7 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
     if tab == Tab::Compare {
         CentralPanel::default().frame(frame).show(ui, |ui| panels::results::show(ui, cx));
     } else {
-        let frame = frame.fill(theme::backdrop(ui.visuals().dark_mode));
+        let frame = frame.fill(Palette::of(ui.visuals().dark_mode).backdrop);
         Panel::bottom("footer").frame(frame).show_separator_line(false).show(ui, |ui| {
             if !is_cramped(ui) {
                 board::legend::show(ui, cx);

@@ -1,6 +1,5 @@
 //! The window. It reads the game's resources and sends it commands, and keeps only what drawing needs.
 
-mod arrow;
 mod board;
 #[cfg(target_family = "wasm")]
 pub mod browser;
@@ -12,15 +11,14 @@ pub mod egui_input;
 pub mod keyboard;
 mod keys;
 mod layout;
-mod miniature;
+mod paint;
 mod panels;
 mod picture;
 mod plugins;
 pub mod scene;
-mod scenery;
 pub mod screen;
-mod signs;
 mod sleep;
+mod subject;
 mod survey;
 pub mod theme;
 mod viewport;

@@ -9,19 +9,12 @@ use super::{board, egui_input, keyboard, keys, picture, screen, sleep, survey, w
 
 /// The part of the interface that needs no window: the keys, and what the panels remember.
 pub fn headless_plugin(app: &mut App) {
-    app.add_plugins((screen::plugin, survey::plugin, keyboard::plugin, keys::plugin));
+    app.add_plugins((screen::plugin, survey::plugin, keyboard::plugin, keys::plugin, picture::plugin));
 }
 
 /// The whole interface.
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((
-        headless_plugin,
-        window::plugin,
-        sleep::plugin,
-        egui_input::plugin,
-        board::plugin,
-        picture::plugin,
-    ));
+    app.add_plugins((headless_plugin, window::plugin, sleep::plugin, egui_input::plugin, board::plugin));
 }
 
 pub(super) fn engine(window: Window) -> PluginGroupBuilder {

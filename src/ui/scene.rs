@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::survey::MapSurvey;
+use crate::drawing::shown::Shown;
 use crate::findings::Finding;
 use crate::game::advance::Throughput;
 use crate::game::assessment::{RunAssessment, Standing};
@@ -22,7 +23,7 @@ use crate::game::planning::Planning;
 use crate::game::playback::Playback;
 use crate::game::preferences::Preferences;
 use crate::game::selection::Selection;
-use crate::game::shown::{Shown, ShownValues};
+use crate::game::shown::ShownValues;
 use crate::game::simulation::state::{
     self, Agent, Environment, Hyperparameters, LatestStep, Learner, Position, Statistics,
 };
@@ -249,7 +250,7 @@ impl<'w> Scene<'w> {
     /// The world that the board's numbers are about. In the editor it may be a stroke behind the rules.
     pub fn board_world(&self) -> Option<&'w World> {
         match self.shown {
-            Some(Shown::Draft(solution)) => Some(&**solution.values.world()),
+            Some(Shown::Solved(solution)) => Some(&**solution.values.world()),
             _ => (self.tab != Tab::Edit).then_some(self.world),
         }
     }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::viewport::Viewport;
+use crate::drawing::scale::Scale;
 use crate::game::view::ViewCommand;
 use crate::platform::Instant;
 
@@ -13,8 +14,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Screen {
     pub viewport: Viewport,
-    /// The number that gets the full tint.
-    pub largest: f64,
+    /// Of the tints.
+    pub scale: Scale,
     /// The strips of the map that are still to be looked at for it.
     pub stale_strips: usize,
     /// Where the agent's sprite goes, if it is on the board.
@@ -30,8 +31,6 @@ pub struct Screen {
     pub is_pointer_resting: bool,
     /// Set by anything that needs another frame to finish.
     pub wants_frame: bool,
-    /// While a picture is taken, nothing may hover over the board.
-    pub is_taking_picture: bool,
 }
 
 /// The step that the agent is gliding through, and when it began.

@@ -1,60 +1,16 @@
-//! Fonts and colours. The board is light in both themes, so its colours are constants.
+//! The panels' fonts and colours. The board's colours are in [`palette`](crate::drawing::palette).
 
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Color32, FontData, FontFamily, FontId, Rgba, Stroke, TextStyle, Theme, Visuals};
 
-pub const INK: Color32 = Color32::from_rgb(20, 24, 30);
-/// For numbers that are only a starting value.
-pub const FAINT_INK: Color32 = Color32::from_rgb(58, 63, 72);
-pub const CELL: Color32 = Color32::WHITE;
-pub const UNTRIED: Color32 = Color32::from_rgb(229, 231, 235);
-pub const LINE: Color32 = Color32::from_rgb(176, 182, 191);
-pub const WALL: Color32 = Color32::from_rgb(62, 68, 80);
-pub const AGENT: Color32 = Color32::from_rgb(255, 196, 0);
-pub const GOAL: Color32 = Color32::from_rgb(0, 150, 110);
-pub const TRAP: Color32 = Color32::from_rgb(205, 70, 20);
-pub const PATH: Color32 = Color32::from_rgb(255, 238, 160);
-
-/// A colour with a meaning, dark enough to read on white and, in the dark theme, light enough for its panels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hue {
-    /// The value being updated.
-    Value,
-    Reward,
-    /// The estimate of the future.
-    Next,
-    /// Errors, and actions that are not optimal.
-    Wrong,
-    /// What a learner holds in mind, and findings.
-    Note,
-}
+pub use crate::drawing::palette::Hue;
+use crate::drawing::palette::Palette;
 
 impl Hue {
-    pub const ALL: [Self; 5] = [Self::Value, Self::Reward, Self::Next, Self::Wrong, Self::Note];
-
-    pub fn colour(self, is_dark: bool) -> Color32 {
-        let light = [[116, 40, 170], [0, 104, 56], [0, 80, 180], [170, 16, 36], [128, 72, 0]];
-        let dark = [[212, 166, 255], [110, 220, 150], [130, 190, 255], [255, 145, 150], [245, 195, 110]];
-        let [red, green, blue] = if is_dark { dark } else { light }[self as usize];
-        Color32::from_rgb(red, green, blue)
-    }
-
-    pub fn on_board(self) -> Color32 {
-        self.colour(false)
-    }
-
     pub fn on(self, ui: &egui::Ui) -> Color32 {
         self.colour(ui.visuals().dark_mode)
     }
-}
-
-/// The tint of a value from -1 to 1: red below zero, blue above, and pale enough to read on.
-pub fn tint(share: f32) -> Color32 {
-    // The pale ends of ColorBrewer's RdBu, which stay apart under colour blindness.
-    let full = if share < 0.0 { Color32::from_rgb(244, 165, 130) } else { Color32::from_rgb(146, 197, 222) };
-    // The square root lets small values show beside a large one.
-    CELL.lerp_to_gamma(full, if share.is_nan() { 0.0 } else { share.abs().min(1.0).sqrt() })
 }
 
 /// A see-through colour. Bevy blends in linear light, where egui's own way of fading turns a colour grey.
@@ -70,28 +26,34 @@ pub fn series(index: usize, ui: &egui::Ui) -> Color32 {
     Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, if ui.visuals().dark_mode { 0.3 } else { 0.0 })
 }
 
-/// The colour around the board.
-pub fn backdrop(is_dark: bool) -> Color32 {
-    if is_dark { Color32::from_rgb(18, 20, 24) } else { Color32::from_rgb(240, 242, 245) }
-}
-
 pub fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("bold".into()))
 }
 
 pub fn visuals(is_dark: bool) -> Visuals {
     let mut visuals = if is_dark { Visuals::dark() } else { Visuals::light() };
-    let (text, weak) =
-        if is_dark { (Color32::from_gray(228), Color32::from_gray(172)) } else { (INK, Color32::from_gray(84)) };
-    visuals.widgets.noninteractive.fg_stroke.color = text;
-    visuals.widgets.inactive.fg_stroke.color = text;
-    visuals.weak_text_color = Some(weak);
-    visuals.panel_fill = if is_dark { Color32::from_rgb(32, 35, 41) } else { Color32::from_gray(252) };
+    let palette = Palette::of(is_dark);
+    let grey = |light: u8, dark: u8| {
+        let level = if is_dark { dark } else { light };
+        Color32::from_rgb(level, level + 2, level + 7)
+    };
+    visuals.widgets.noninteractive.fg_stroke.color = palette.ink;
+    visuals.widgets.noninteractive.bg_stroke.color = grey(220, 54);
+    visuals.widgets.inactive.fg_stroke.color = palette.ink;
+    visuals.widgets.inactive.weak_bg_fill = grey(236, 50);
+    visuals.widgets.inactive.bg_fill = grey(222, 60);
+    visuals.widgets.inactive.bg_stroke = Stroke::new(1.0, grey(214, 66));
+    visuals.widgets.hovered.weak_bg_fill = grey(222, 66);
+    for widget in [&mut visuals.widgets.inactive, &mut visuals.widgets.hovered, &mut visuals.widgets.active] {
+        widget.corner_radius = 5.into();
+    }
+    visuals.weak_text_color = Some(grey(84, 172));
+    visuals.panel_fill = if is_dark { Color32::from_rgb(32, 35, 41) } else { Color32::from_gray(253) };
     visuals.window_fill = visuals.panel_fill;
-    visuals.selection.stroke.color = if is_dark { Color32::WHITE } else { INK };
+    visuals.selection.bg_fill = if is_dark { Color32::from_rgb(38, 84, 140) } else { Color32::from_rgb(196, 222, 252) };
+    visuals.selection.stroke.color = palette.ink;
     // For the same reason as in `translucent`, dark letters would come out thin.
     visuals.text_options.color_transfer_function = Visuals::dark().text_options.color_transfer_function;
-    visuals.widgets.inactive.bg_stroke = Stroke::new(1.0, Color32::from_gray(if is_dark { 80 } else { 205 }));
     visuals.slider_trailing_fill = true;
     // A blinking cursor would keep the window awake.
     visuals.text_cursor.blink = false;

@@ -1,33 +1,30 @@
-//! Where each cell is on the screen, in egui's points. A cell goes by its place: its index in the map.
+//! Where the board is on the screen, in egui's points, as the user zooms and pans.
 
-use bevy_egui::egui::{self, Pos2, Rect, Vec2, pos2, vec2};
+use bevy::prelude::Deref;
+use bevy_egui::egui::{self, Pos2, Rect, Vec2, pos2};
 
-use crate::grid::{Act, Cell, Size};
+use crate::drawing::axes;
+use crate::drawing::placement::{Placement, extent};
+use crate::grid::Size;
 
-const MARGIN: f32 = 12.0;
+/// The size of the rows' and the columns' numbers.
+pub const AXIS_TEXT: f32 = 12.0;
+const MARGIN: f32 = 4.0;
 const LARGEST_FITTED_CELL: f32 = 190.0;
 const LARGEST_CELL: f32 = 420.0;
 
-#[derive(Default)]
+#[derive(Default, Deref)]
 pub struct Viewport {
-    /// The space for the board, if it is shown.
+    #[deref]
+    placement: Placement,
+    /// The space for the cells, if the board is shown.
     pub area: Option<Rect>,
-    /// The side of a cell.
-    pub cell: f32,
     pub pixels_per_point: f32,
-    size: Size,
-    corner: Pos2,
     /// Once the user has zoomed or panned: the side of a cell, and the place on the map that is in the middle.
     chosen: Option<(f32, Vec2)>,
     fitted: f32,
     window_centre: Pos2,
     text_zoom: f32,
-}
-
-/// The way that an action goes, in cells.
-pub fn heading(act: impl Into<Act>) -> Vec2 {
-    let (down, right) = act.into().offset();
-    vec2(right as f32, down as f32)
 }
 
 impl Viewport {
@@ -36,13 +33,14 @@ impl Viewport {
     }
 
     fn extent(&self) -> Vec2 {
-        vec2(self.size.width as f32, self.size.height as f32)
+        extent(self.size)
     }
 
     pub fn place(&mut self, area: Rect, size: Size, ctx: &egui::Context) {
-        if std::mem::replace(&mut self.size, size) != size {
+        if std::mem::replace(&mut self.placement.size, size) != size {
             self.fit();
         }
+        let area = Rect::from_min_max(area.min + axes::gutter(size, AXIS_TEXT), area.max - Vec2::splat(MARGIN));
         (self.area, self.window_centre) = (Some(area), ctx.viewport_rect().center());
         (self.pixels_per_point, self.text_zoom) = (ctx.pixels_per_point(), ctx.zoom_factor());
         self.fitted = ((area.size() - Vec2::splat(2.0 * MARGIN)).max(area.size() / 2.0) / self.extent())
@@ -55,8 +53,10 @@ impl Viewport {
         let (side, middle) = self.chosen.unwrap_or((self.fitted, self.extent() / 2.0));
         // Whole pixels keep every line equally thin.
         let pixels = side * self.pixels_per_point;
-        self.cell = if pixels >= 8.0 { pixels.floor() } else { pixels } / self.pixels_per_point;
-        self.corner = ((area.center() - middle * self.cell) * self.pixels_per_point).round() / self.pixels_per_point;
+        let cell = if pixels >= 8.0 { pixels.floor() } else { pixels } / self.pixels_per_point;
+        let corner = ((area.center() - middle * cell) * self.pixels_per_point).round() / self.pixels_per_point;
+        let line = self.pixels_per_point.round().max(1.0) / self.pixels_per_point;
+        self.placement = Placement { size: self.size, corner, cell, clip: area, line };
     }
 
     /// Zooms about a point, then drags the board along.
@@ -68,39 +68,6 @@ impl Viewport {
         let middle = middle + offset / side - (offset + drag) / zoomed;
         self.chosen = Some((zoomed, middle.clamp(Vec2::ZERO, self.extent())));
         self.lay_out(area);
-    }
-
-    pub fn board(&self) -> Rect {
-        Rect::from_min_size(self.corner, self.extent() * self.cell)
-    }
-
-    pub fn rect(&self, place: usize) -> Rect {
-        let Cell { row, col } = self.size.cell(place);
-        Rect::from_min_size(self.corner + vec2(col as f32, row as f32) * self.cell, Vec2::splat(self.cell))
-    }
-
-    pub fn centre(&self, place: usize) -> Pos2 {
-        self.rect(place).center()
-    }
-
-    pub fn place_at(&self, point: Pos2) -> Option<usize> {
-        let spot = (point - self.corner) / self.cell;
-        self.size.place(Cell { row: spot.y as usize, col: spot.x as usize }).filter(|_| spot.min_elem() >= 0.0)
-    }
-
-    /// The places that can be seen.
-    pub fn visible(&self) -> impl Iterator<Item = usize> + use<> {
-        let area = self.area.unwrap_or(Rect::from_min_size(self.corner, Vec2::ZERO));
-        let first = ((area.min - self.corner) / self.cell).floor().max(Vec2::ZERO);
-        let end = ((area.max - self.corner) / self.cell).ceil().min(self.extent());
-        let width = self.size.width;
-        (first.y as usize..end.y as usize)
-            .flat_map(move |row| (first.x as usize..end.x as usize).map(move |col| row * width + col))
-    }
-
-    /// The board with a little margin, in the window's pixels.
-    pub fn picture_area(&self) -> Option<Rect> {
-        Some(self.board().expand(MARGIN / 2.0).intersect(self.area?) * self.pixels_per_point).filter(Rect::is_positive)
     }
 
     /// A point in the camera's space: from the middle of the window, upwards.

@@ -8,6 +8,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::requests::{Document, Written};
+use crate::drawing::shown::Shown;
 use crate::experiment::Figure;
 use crate::export::comparison::Report;
 use crate::export::{json, plot, tables};
@@ -15,7 +16,7 @@ use crate::game::comparison::Comparison;
 use crate::game::curves::Curves;
 use crate::game::editor::Editor;
 use crate::game::level::{LevelFile, LevelInPlay};
-use crate::game::shown::{Shown, ShownValues};
+use crate::game::shown::ShownValues;
 use crate::game::simulation::state::{Environment, Hyperparameters, Learner, QTable, RunState, Statistics};
 use crate::game::simulation::timeline::Timeline;
 use crate::game::tabs::Tab;
@@ -108,9 +109,10 @@ impl Sources<'_, '_> {
             Shown::Learned(q) | Shown::Values(q) => tables::q_table(world, q, out),
             Shown::Table(q) => tables::action_values(world, |state| q.values(state), out),
             Shown::Visits(q) => tables::action_values(world, |state| q.tries(state), out),
-            Shown::Exact(exact) | Shown::Draft(exact) => {
+            Shown::Exact(exact) | Shown::Solved(exact) => {
                 tables::action_values(exact.values.world(), |state| exact.values.q(state), out)
             }
+            Shown::Evaluated(values) => tables::action_values(world, |state| values.q(state), out),
             Shown::Error(q, exact) => tables::action_values(world, |state| Shown::errors(q, exact, state), out),
             Shown::Plan(planner) => tables::action_values(world, |state| planner.backup(state).action_values, out),
             Shown::Submitted(Submission { q: Some(q), .. }) => {

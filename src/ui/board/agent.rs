@@ -1,48 +1,25 @@
 //! Where the agent is drawn as it glides from cell to cell, and what it carries.
 
-use bevy_egui::egui::{Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::Pos2;
 
-use super::labels::SMALLEST_CELL_WITH_A_NUMBER;
-use crate::game::tabs::Tab;
+use crate::drawing::canvas::Canvas;
+use crate::drawing::contents::Contents;
+use crate::drawing::marks;
+use crate::drawing::palette::Hue;
 use crate::platform::Instant;
 use crate::ui::context::Cx;
 use crate::ui::screen::Glide;
-use crate::ui::{signs, theme};
 
-/// More would hide the cell. The bar above the board names them all.
-const MOST_CARRIED: usize = 4;
-
-/// Places the agent's sprite and paints its load. Among facts that are not its own, it is only an outline.
-pub(super) fn show(painter: &Painter, cx: &mut Cx) {
-    if cx.scene.tab != Tab::Learn {
-        return;
-    }
-    let cell = cx.screen.viewport.cell;
-    let side = if cell < SMALLEST_CELL_WITH_A_NUMBER { (cell * 0.7).max(9.0) } else { cell * 0.25 };
-    let body = Rect::from_center_size(glide(cx), Vec2::splat(side));
-    let (grid, facts) = (cx.scene.world.grid(), cx.scene.facts());
-    if grid.facts_of(cx.scene.agent()) != facts {
-        return dashed_square(painter, body, Stroke::new(2.0, theme::Hue::Note.on_board()));
+/// Places the agent's sprite and draws its load. Among facts that are not its own, it is only an outline.
+pub(super) fn show(canvas: &mut Canvas, contents: &Contents, cx: &mut Cx) {
+    let Some(state) = contents.agent else { return };
+    let at = *cx.screen.viewport;
+    let body = marks::agent_body(contents, &at, state, glide(cx));
+    if contents.scenery.place(state).is_none() {
+        return canvas.dashed_rim(body, (2.0, canvas.palette.hue(Hue::Note)));
     }
     cx.screen.agent = Some(body);
-    if !grid.has_facts() {
-        return;
-    }
-    let (known, badge) = (grid.facts(facts), (cell * 0.26).max(12.0));
-    let mut spots = (0..).map(|index| {
-        let centre = body.right_top() + vec2(0.25 - 1.05 * index as f32, -0.3) * badge;
-        painter.circle(centre, badge * 0.56, theme::AGENT.lerp_to_gamma(theme::CELL, 0.7), (1.0, theme::INK));
-        Rect::from_center_size(centre, Vec2::splat(badge * 0.8))
-    });
-    if known.passenger.is_some_and(|ride| ride.at.is_none()) {
-        spots.next().into_iter().for_each(|spot| signs::passenger(painter, spot));
-    }
-    known.items.iter().take(MOST_CARRIED).zip(spots).for_each(|(&item, spot)| signs::key(painter, spot, item));
-}
-
-pub(super) fn dashed_square(painter: &Painter, rect: Rect, stroke: Stroke) {
-    let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
-    painter.extend(Shape::dashed_line(&corners, stroke, 4.0, 2.5));
+    marks::load(canvas, contents, &at, body);
 }
 
 fn glide(cx: &mut Cx) -> Pos2 {

@@ -6,15 +6,11 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Pos2};
 
-use super::contents::{Contents, Numbers};
+use crate::drawing::ground;
 use crate::ui::scene::SceneParam;
 use crate::ui::screen::Screen;
 use crate::ui::theme;
 use crate::ui::viewport::Viewport;
-
-/// Below this, a cell is one texel of the overview.
-pub(super) const SMALLEST_DRAWN_CELL: f32 = 12.0;
-const SMALLEST_CELL_WITH_WEDGES: f32 = 24.0;
 
 #[derive(Component)]
 pub(super) struct Cells;
@@ -38,58 +34,15 @@ pub(super) fn draw(
 ) -> Result {
     let (scene, viewport) = (scene.into_scene(), &screen.viewport);
     let mut triangles = Triangles::new(viewport);
+    let contents = scene.contents(screen.scale);
     if viewport.area.is_some() {
-        let contents = Contents::new(&scene, &screen);
-        if viewport.cell >= SMALLEST_DRAWN_CELL {
-            add_cells(&mut triangles, &contents);
+        if !viewport.is_tiny() {
+            ground::cells(&contents, viewport, |corners, colour| triangles.fan(&corners, colour));
         }
-        add_paths(&mut triangles, &contents);
+        ground::paths(&contents, viewport, |corners, colour| triangles.fan(&corners, colour));
     }
-    backdrop.0 = theme::for_bevy(theme::backdrop(scene.preferences.dark));
+    backdrop.0 = theme::for_bevy(contents.palette.backdrop);
     Ok(meshes.insert(mesh.id(), triangles.into_mesh())?)
-}
-
-fn add_cells(triangles: &mut Triangles, contents: &Contents) {
-    let viewport = triangles.viewport;
-    let line = egui::Vec2::splat(viewport.pixels_per_point.round().max(1.0) / viewport.pixels_per_point);
-    // The cells stand a line apart on a sheet of the lines' colour.
-    triangles.rect(
-        viewport.board().with_max_x(viewport.board().right() + line.x).with_max_y(viewport.board().bottom() + line.y),
-        theme::LINE,
-    );
-    for place in viewport.visible() {
-        let rect = egui::Rect::from_min_max(viewport.rect(place).min + line, viewport.rect(place).max);
-        match contents.numbers(place) {
-            Numbers::Each(values) if viewport.cell >= SMALLEST_CELL_WITH_WEDGES => {
-                if !contents.slots.fill_cell() {
-                    triangles.rect(rect, theme::CELL);
-                }
-                for (&act, &value) in contents.grid.rules().actions.iter().zip(values.iter()) {
-                    triangles.fan(&contents.slots.wedge(rect, act), contents.tint(value));
-                }
-            }
-            numbers => triangles.rect(rect, contents.fill(place, numbers)),
-        }
-    }
-}
-
-fn add_paths(triangles: &mut Triangles, contents: &Contents) {
-    let (viewport, Some(world)) = (triangles.viewport, contents.world) else { return };
-    let centre = |state| viewport.centre(contents.grid.place(state));
-    for (state, action) in contents.paths().into_iter().flatten() {
-        // As wide as a line of text, so that it highlights numbers and does not strike them out. The part that is
-        // walked with other facts follows other arrows than those on show, and is thin.
-        let share = if contents.scenery.place(state).is_some() { 0.085 } else { 0.022 };
-        let half_width = (viewport.cell * share).max(1.0);
-        let (from, to) = (centre(state), centre(world.row(state).intended(action).landing()));
-        if from == to || !viewport.area.is_some_and(|area| area.intersects(egui::Rect::from_two_pos(from, to))) {
-            continue;
-        }
-        let along = (to - from).normalized() * half_width;
-        let (from, to) = (from - along, to + along);
-        triangles
-            .fan(&[from + along.rot90(), to + along.rot90(), to - along.rot90(), from - along.rot90()], theme::PATH);
-    }
 }
 
 struct Triangles<'a> {
@@ -103,7 +56,7 @@ impl<'a> Triangles<'a> {
     fn new(viewport: &'a Viewport) -> Self {
         let mut triangles = Self { viewport, positions: Vec::new(), colours: Vec::new(), indices: Vec::new() };
         // Bevy cannot hold a mesh with nothing in it.
-        triangles.fan(&[Pos2::ZERO; 3], theme::CELL);
+        triangles.fan(&[Pos2::ZERO; 3], Color32::WHITE);
         triangles
     }
 
@@ -112,10 +65,6 @@ impl<'a> Triangles<'a> {
         self.positions.extend(corners.iter().map(|&corner| self.viewport.to_camera(corner, 0.0).to_array()));
         self.colours.extend(corners.iter().map(|_| linear));
         self.indices.extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
-    }
-
-    fn rect(&mut self, rect: egui::Rect, colour: Color32) {
-        self.fan(&[rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()], colour);
     }
 
     fn into_mesh(self) -> Mesh {

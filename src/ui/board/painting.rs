@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind};
 
+use crate::drawing::placement::heading;
 use crate::game::Command;
 use crate::game::editor::EditCommand;
 use crate::game::view::ViewCommand;
@@ -9,7 +10,6 @@ use crate::grid::{Cell, Direction};
 use crate::level::{Brush, Edit};
 use crate::ui::context::Cx;
 use crate::ui::theme::Hue;
-use crate::ui::viewport::heading;
 
 pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     paint_aim(response, painter, cx);
@@ -29,10 +29,7 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
 
 /// Marks what a click would change.
 fn paint_aim(response: &Response, painter: &Painter, cx: &Cx) {
-    if cx.screen.is_taking_picture {
-        return;
-    }
-    let (brush, stroke) = (cx.scene.viewing.brush, Stroke::new(2.0, Hue::Next.on_board()));
+    let (brush, stroke) = (cx.scene.viewing.brush, Stroke::new(2.0, Hue::Next.colour(cx.scene.preferences.dark)));
     let rect_of = |cell| Some(cx.screen.viewport.rect(cx.scene.rules().size.place(cell)?));
     let aimed = response.hover_pos().or(response.interact_pointer_pos()).and_then(|pointer| aim(pointer, cx));
     let aimed = aimed.and_then(|(cell, side)| Some((rect_of(cell)?, side)));

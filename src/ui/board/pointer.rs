@@ -27,8 +27,7 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
     let hovered = response
         .hover_pos()
         .or(response.interact_pointer_pos())
-        .and_then(|pointer| cx.screen.viewport.place_at(pointer))
-        .filter(|_| !cx.screen.is_taking_picture);
+        .and_then(|pointer| cx.screen.viewport.place_at(pointer));
     if is_editing {
         super::painting::respond(response, painter, cx);
     } else if response.clicked() {

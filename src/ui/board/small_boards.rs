@@ -3,13 +3,14 @@
 use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{FontId, Rect, Sense, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
-use super::contents::Contents;
+use crate::drawing::miniature;
+use crate::drawing::placement::{Placement, extent};
+use crate::drawing::sprites::Sprite;
 use crate::game::Command;
-use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
 use crate::layout::{Facts, Grid};
 use crate::ui::context::Cx;
-use crate::ui::miniature::{self, extent};
+use crate::ui::paint::paint;
 use crate::ui::theme::{self, Hue};
 use crate::words::printable;
 
@@ -73,15 +74,17 @@ fn one(ui: &mut Ui, cx: &mut Cx, grid: &Grid, facts: usize, frame: Rect) {
     let (response, is_shown) = (ui.interact(frame, ui.id().with(facts), Sense::click()), facts == scene.facts());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_shown, &name));
     let (painter, area) = (ui.painter(), Rect::from_min_size(frame.min + Vec2::splat(5.0), frame.size() - TRIM));
-    let contents = Contents::with_facts(&scene, cx.screen, facts);
-    miniature::paint(painter, area, &contents.scenery, |state| {
-        let fill = contents.fill(grid.place(state), contents.numbers_of(state));
-        (fill, contents.arrows(state).0.iter().next().map(|action| grid.act(action)))
+    let contents = scene.subject().under(facts, cx.screen.scale);
+    let at = Placement::whole(grid.size(), area.min, (area.width() / extent(grid.size()).x).round());
+    paint(painter, |canvas| {
+        miniature::draw(canvas, &at, &contents.scenery, |state| {
+            let fill = contents.fill(grid.place(state), contents.numbers_of(state));
+            (Some(fill), contents.arrows(state).0.iter().next().map(|action| grid.act(action)))
+        });
+        if let Some(place) = contents.agent.and_then(|state| contents.scenery.place(state)) {
+            Sprite::Agent.draw(canvas, at.rect(place).shrink(at.cell * 0.12));
+        }
     });
-    if let Some(place) = (scene.tab == Tab::Learn).then(|| contents.scenery.place(scene.agent())).flatten() {
-        let body = miniature::square(area, grid.size(), place);
-        painter.rect(body.shrink(body.width() * 0.2), 1.0, theme::AGENT, (1.0, theme::INK), StrokeKind::Outside);
-    }
     if is_shown || response.hovered() {
         painter.rect_stroke(
             area.expand(1.0),
@@ -104,8 +107,13 @@ fn one(ui: &mut Ui, cx: &mut Cx, grid: &Grid, facts: usize, frame: Rect) {
         .on_hover_text(format!("Show the board {name}"));
 }
 
-/// A ride in short, as its full name would not fit. The picture shows the other facts.
+/// A ride or the used tiles in short, as the full name would not fit. The picture shows the other facts.
 fn caption(facts: &Facts) -> Option<String> {
-    let ride = facts.passenger.as_ref()?;
-    Some(printable(&format!("{} → {}", ride.at.map_or("aboard".into(), String::from), ride.destination)))
+    let used = || Vec::from_iter(facts.used.iter().map(|cell| format!("{},{}", cell.row, cell.col))).join(" ");
+    match &facts.passenger {
+        Some(ride) => {
+            Some(printable(&format!("{} → {}", ride.at.map_or("aboard".into(), String::from), ride.destination)))
+        }
+        None => (!facts.used.is_empty() && facts.items.is_empty()).then(|| format!("used {}", used())),
+    }
 }

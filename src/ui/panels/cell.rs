@@ -4,12 +4,12 @@ use bevy_egui::egui::{Align2, Grid, Label, RichText, Ui};
 
 use super::charts::{self, Chart, Sample, Series};
 use super::{stops, terms};
+use crate::drawing::scenery::Scenery;
 use crate::learn::{Estimand, Learner};
 use crate::level::{Role, Trigger};
 use crate::mdp::{Action, ActionSet, State};
 use crate::ui::context::Cx;
 use crate::ui::scene::Scene;
-use crate::ui::scenery::Scenery;
 use crate::ui::theme;
 use crate::words::{count, counted, number, percent, printable};
 use crate::world::Outcome;

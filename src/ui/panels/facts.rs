@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{Button, Label, Rect, Response, RichText, ScrollArea, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
+use crate::drawing::{miniature, signs};
 use crate::game::Command;
 use crate::game::facts::Fact;
 use crate::game::notice::Notice;
@@ -9,8 +10,8 @@ use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
 use crate::layout::{Facts, Grid};
 use crate::ui::context::Cx;
+use crate::ui::paint::paint;
 use crate::ui::theme::{self, Hue};
-use crate::ui::{miniature, signs};
 use crate::words::{count, printable};
 
 /// Beyond so many, the arrows are the way to the other sets.
@@ -81,7 +82,7 @@ fn switch(ui: &mut Ui, grid: &Grid, fact: Fact, known: &Facts) -> Response {
             let picture = Rect::from_center_size(response.rect.center(), Vec2::splat(18.0));
             match is_so {
                 true => drop(ui.painter().circle_stroke(picture.center(), 7.0, (1.0, ui.visuals().weak_text_color()))),
-                false => signs::once(ui.painter(), picture, &tile),
+                false => paint(ui.painter(), |canvas| signs::once(canvas, picture, &tile)),
             }
             return response.on_hover_text(format!("{name}. Click to look at the other case."));
         }

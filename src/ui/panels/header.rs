@@ -48,7 +48,7 @@ fn title(ui: &mut Ui, cx: &mut Cx) {
         }
         ui.add(Label::new(RichText::new(printable(&whence)).weak()).truncate());
     });
-    if !level.about.is_empty() && !is_cramped(ui) {
+    if !level.about.is_empty() && !is_cramped(ui) && !scene.viewing.is_presenting {
         ui.label(RichText::new(shortened(&level.about, 600)).size(13.0));
     }
 }
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     if !super::lesson::card(ui, cx) {
         title(ui, cx);
     }
-    if let Some(offer) = scene.recovery.offer().filter(|_| !cx.screen.is_taking_picture) {
+    if let Some(offer) = scene.recovery.offer() {
         ui.horizontal_wrapped(|ui| {
             let news = format!("qgrid ended with unsaved edits to {}.", shortened(&offer, 120));
             ui.label(RichText::new(news).font(theme::bold(14.0)).color(Hue::Note.on(ui)));

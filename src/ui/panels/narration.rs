@@ -1,5 +1,6 @@
 //! A step in plain sentences: why the action was chosen, and what came of it.
 
+use crate::drawing::signs;
 use crate::grid::{Act, Direction};
 use crate::layout::Grid;
 use crate::learn::{Reason, Ties};
@@ -7,7 +8,6 @@ use crate::level::{Effect, Role};
 use crate::run::Taken;
 use crate::run::step::Move;
 use crate::ui::scene::Scene;
-use crate::ui::signs;
 use crate::words::{counted, number, printable};
 
 pub(super) fn of_step(scene: &Scene, taken: &Taken) -> String {

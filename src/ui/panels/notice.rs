@@ -7,7 +7,7 @@ use crate::ui::context::Cx;
 use crate::ui::theme::{self, Hue};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    let Some(notice) = cx.scene.notice.filter(|notice| !notice.is_error && !cx.screen.is_taking_picture) else {
+    let Some(notice) = cx.scene.notice.filter(|notice| !notice.is_error) else {
         return;
     };
     Area::new(Id::new("notice")).anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -12.0)).show(ui.ctx(), |ui| {

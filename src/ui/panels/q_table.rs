@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{Align2, FontId, Label, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
+use crate::drawing::palette::AGENT;
 use crate::game::Command;
 use crate::learn::{Estimand, Quantity};
 use crate::mdp::{ActionSet, State};
@@ -90,7 +91,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
                 )
             });
             if state == current {
-                ui.painter().rect_filled(row, 3.0, theme::translucent(theme::AGENT, 0.3));
+                ui.painter().rect_filled(row, 3.0, theme::translucent(AGENT, 0.3));
             } else if scene.selection.state == Some(state) || response.hovered() {
                 ui.painter().rect_filled(row, 3.0, ui.visuals().widgets.inactive.weak_bg_fill);
             }

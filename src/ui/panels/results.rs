@@ -4,15 +4,17 @@ use bevy_egui::egui::{Button, ComboBox, Grid, ProgressBar, RichText, ScrollArea,
 
 use super::number_field::NumberField;
 use super::{facts, figure, terms};
+use crate::drawing::miniature;
+use crate::drawing::placement::{Placement, extent};
+use crate::drawing::scenery::Scenery;
 use crate::experiment::{Measure, Row, Summary};
 use crate::game::Command;
 use crate::game::view::ViewCommand;
 use crate::learn::{Field, Kind};
 use crate::ui::context::Cx;
-use crate::ui::miniature;
+use crate::ui::paint::paint;
 use crate::ui::scene::Scene;
-use crate::ui::scenery::Scenery;
-use crate::ui::theme::{self, Hue};
+use crate::ui::theme::Hue;
 
 const MOST_CELLS_DRAWN: usize = 10_000;
 
@@ -125,7 +127,7 @@ fn policies(ui: &mut Ui, cx: &mut Cx, summaries: &[Summary], rows: &[Row]) {
 fn policy(ui: &mut Ui, scene: &Scene, summary: &Summary, room: Vec2) {
     // The runs are drawn on the map that they ended under.
     let world = scene.world_after(summary.steps / summary.runs.max(1));
-    let (grid, extent) = (world.grid(), miniature::extent(world.grid().size()));
+    let (grid, extent) = (world.grid(), extent(world.grid().size()));
     if summary.votes.len() != world.states() || grid.size().cells() > MOST_CELLS_DRAWN {
         ui.weak("There are too many states to draw here.");
         return;
@@ -140,8 +142,12 @@ fn policy(ui: &mut Ui, scene: &Scene, summary: &Summary, room: Vec2) {
     let start = world.starts().find(|&start| grid.facts_of(start) == facts).or(world.starts().next());
     let path: Vec<usize> =
         start.into_iter().flat_map(|start| world.path(start, favourite)).map(|step| step.0).collect();
-    miniature::paint(ui.painter(), area, &Scenery::new(grid.rules(), &tiles, Some(grid), facts), |state| {
-        let floor = if path.contains(&state) { theme::PATH } else { theme::CELL };
-        (floor, favourite(state).filter(|_| world.is_live(state)).map(|action| grid.act(action)))
+    let scenery = Scenery::new(grid.rules(), &tiles, Some(grid), facts);
+    paint(ui.painter(), |canvas| {
+        let on_path = canvas.palette.path;
+        miniature::draw(canvas, &Placement::whole(grid.size(), area.min, side), &scenery, |state| {
+            let act = favourite(state).filter(|_| world.is_live(state)).map(|action| grid.act(action));
+            (path.contains(&state).then_some(on_path), act)
+        })
     });
 }

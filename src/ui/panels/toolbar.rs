@@ -9,6 +9,7 @@ use crate::game::playback::PlaybackCommand;
 use crate::game::speed::SpeedCommand;
 use crate::game::tabs::Tab;
 use crate::game::view::{View, ViewCommand};
+use crate::picture::{Format, USUAL_WIDTH};
 use crate::platform::page;
 use crate::ui::context::Cx;
 use crate::ui::controls::Binding;
@@ -118,7 +119,7 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx) {
     // Only what the tab shows is offered.
     let view = cx.scene.viewing.view;
     if cx.scene.tab != Tab::Compare {
-        cx.button(ui, Command::View(ViewCommand::Picture));
+        ui.menu_button("Board as a picture", |ui| picture_menu(ui, cx));
     }
     match cx.scene.tab {
         Tab::Learn => {
@@ -140,6 +141,15 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx) {
     if !page::HAS_ADDRESS {
         ui.separator();
         cx.on_click(ui.button("Quit"), Command::File(FileCommand::Leave(Departure::Quit)));
+    }
+}
+
+fn picture_menu(ui: &mut Ui, cx: &mut Cx) {
+    cx.button(ui, Command::View(ViewCommand::Picture(Format::Svg, USUAL_WIDTH)));
+    for width in [800, USUAL_WIDTH, 2400, 3840] {
+        let shortcut = if width == USUAL_WIDTH { "P" } else { "" };
+        let button = Button::new(format!("PNG, {width} pixels wide")).shortcut_text(shortcut);
+        cx.on_click(ui.add(button), Command::View(ViewCommand::Picture(Format::Png, width)));
     }
 }
 

@@ -1,8 +1,8 @@
 //! The window on prediction, policy gradients and the other kinds of update.
 
+use qgrid::drawing::shown::Shown;
 use qgrid::game::Command;
 use qgrid::game::documents::requests::{Departure, FileCommand};
-use qgrid::game::shown::Shown;
 use qgrid::game::view::ViewCommand;
 use qgrid::learn::{Algorithm, Settings};
 use qgrid::run::Target;

@@ -1,8 +1,8 @@
 //! Opening a policy or a Q-table in the window.
 
+use qgrid::drawing::shown::Shown;
 use qgrid::game::Command;
 use qgrid::game::documents::requests::{Departure, FileCommand};
-use qgrid::game::shown::Shown;
 
 use super::harness::Panels;
 

@@ -74,7 +74,7 @@ fn every_tab_and_panel_can_show_any_facts_and_ignores_those_that_do_not_exist() 
             panels.game().send(Command::Select(Some(1)));
             panels.game().send(Command::View(ViewCommand::Facts(Some(facts))));
             panels.press("2 n");
-            panels.says(&["The backup of (0, "]);
+            panels.says(&["The backup of ("]);
             ["4", "1"].into_iter().for_each(|tab| panels.press(tab));
             ["Q-table", "Cell", "Stops", "This run"].into_iter().for_each(|panel| panels.click(panel));
             let scene = panels.game().scene();

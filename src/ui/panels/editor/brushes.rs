@@ -2,13 +2,16 @@
 
 use bevy_egui::egui::{Align2, FontId, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
+use crate::drawing::look::Look;
+use crate::drawing::placement::heading;
+use crate::drawing::signs;
 use crate::game::Command;
 use crate::game::view::ViewCommand;
 use crate::grid::{Act, Direction};
 use crate::level::{Brush, Edit, Effect, Fence, Role, Rules, Terrain, Tile, WALL};
 use crate::ui::context::Cx;
-use crate::ui::viewport::heading;
-use crate::ui::{signs, theme};
+use crate::ui::paint::paint;
+use crate::ui::theme;
 use crate::words::printable;
 
 /// A level may define thousands of characters; the file is the place to edit those.
@@ -122,11 +125,11 @@ fn paint_picture(ui: &Ui, rect: Rect, brush: Brush, cx: &Cx) {
             return;
         }
     };
-    signs::paint_tile(painter, rect, &tile, role);
+    paint(painter, |canvas| Look::of(tile, role).draw(canvas, rect));
     if let Brush::Paint(stop) = brush
         && rules.is_stop(stop)
     {
-        signs::stop(painter, rect.shrink(PICTURE / 5.0), stop);
+        paint(painter, |canvas| signs::stop(canvas, rect.shrink(PICTURE / 5.0), stop));
     }
 }
 

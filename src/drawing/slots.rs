@@ -1,23 +1,23 @@
 //! Where each action has its wedge and its number in a cell. A move's lies the way that it goes, and the actions that
 //! are no moves share a strip along the foot.
 
-use bevy_egui::egui::{Align, Align2, Pos2, Rect, Vec2};
+use emath::{Align, Align2, Pos2, Rect, Vec2};
 
+use super::placement::heading;
 use crate::grid::Act;
-use crate::ui::viewport::heading;
 
 /// The strip's share of a cell's height.
 const STRIP: f32 = 0.2;
 
 #[derive(Clone, Copy)]
-pub(super) struct Slots<'a> {
+pub struct Slots<'a> {
     acts: &'a [Act],
     pub has_diagonals: bool,
     in_strip: usize,
 }
 
 /// The place of an action's number.
-pub(super) struct Slot {
+pub struct Slot {
     /// What the number is anchored in.
     pub frame: Rect,
     pub anchor: Align2,
@@ -38,11 +38,6 @@ impl<'a> Slots<'a> {
             (true, 1 | 2) => 66.0,
             _ => 84.0,
         }
-    }
-
-    /// Whether the wedges leave no gap, as they do where a move is missing.
-    pub fn fill_cell(self) -> bool {
-        self.acts.len() - self.in_strip == if self.has_diagonals { 8 } else { 4 }
     }
 
     /// The part of a cell that the moves share.
@@ -104,7 +99,7 @@ impl<'a> Slots<'a> {
         let share = match (self.has_diagonals, right) {
             (true, _) if down != 0 => 0.28,
             (false, 0) => 0.6,
-            _ => 0.375,
+            _ => 0.34,
         };
         // The numbers at the sides are level with the cell's centre, whatever the strip takes.
         let frame = if down == 0 { cell } else { self.of_moves(cell) };

@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use bevy_egui::egui::{Painter, Rect, StrokeKind};
+use emath::Rect;
 
-use super::signs::{self, part};
-use super::theme;
+use super::canvas::Canvas;
+use super::look::Look;
+use super::palette::GOAL;
+use super::placement::Placement;
+use super::signs;
+use super::sprites::{Room, part};
 use crate::layout::{Facts, Grid};
 use crate::level::{Ground, Item, Role, Rules, Tile, Trigger};
 use crate::mdp::State;
 
-pub(super) struct Scenery<'a> {
+pub struct Scenery<'a> {
     pub rules: &'a Rules,
     /// The number of the fact set.
     pub facts: usize,
@@ -20,16 +24,6 @@ pub(super) struct Scenery<'a> {
     pub known: Option<Facts>,
     /// Whether the level's own slip is drawn as ice. That tells nothing unless some ground is firm.
     marks_level_slip: bool,
-}
-
-/// How much of its cell a picture may take.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Room {
-    Whole,
-    /// All but the foot, where the reward is written.
-    AboveReward,
-    /// What the numbers and the arrow leave.
-    Corners,
 }
 
 impl<'a> Scenery<'a> {
@@ -96,55 +90,55 @@ impl<'a> Scenery<'a> {
         self.rules.passenger.as_ref().filter(|passenger| passenger.stops.contains(symbol)).map(|_| symbol)
     }
 
-    /// Paints what stands on a place, but for walls, goals and traps.
-    pub fn paint(&self, painter: &Painter, rect: Rect, place: usize, room: Room) {
+    #[inline]
+    pub fn look(&self, place: usize) -> Look {
         let (tile, role) = self.tile(place);
+        Look { tile, role, is_icy: self.is_icy(&tile) }
+    }
+
+    /// A fence lies on two cells, so these come after all the cells.
+    pub fn draw_fences(&self, canvas: &mut Canvas, at: &Placement) {
+        at.visible().for_each(|place| signs::fence(canvas, at.rect(place), self.tile(place).0.fence));
+    }
+
+    /// Draws a place's door, key, coin or stop.
+    pub fn draw_things(&self, canvas: &mut Canvas, rect: Rect, place: usize, room: Room) {
+        let ((tile, role), picture) = (self.tile(place), room.within(rect));
         if role == Role::Wall {
             return;
         }
-        if self.is_icy(&tile) && role == Role::Floor {
-            signs::ice(painter, rect);
-        }
-        if let Some((way, _)) = tile.wind.map(|wind| wind.push()).filter(|wind| wind.1 > 0) {
-            signs::wind(painter, rect, way, tile.gusty);
-        }
-        let picture = match room {
-            Room::Whole => part(rect, [0.5, 0.5], 0.76),
-            Room::AboveReward => part(rect, [0.5, 0.42], 0.58),
-            Room::Corners => part(rect, [0.76, 0.28], 0.24),
-        };
         match (self.lock(&tile), tile.gives) {
-            (Some(item), _) => signs::closed_door(painter, rect, item),
-            (None, Some(item)) => signs::key(painter, picture, item),
-            (None, None) if tile.is_used_up() => signs::once(painter, picture, &tile),
+            (Some(item), _) => signs::closed_door(canvas, rect, item),
+            (None, Some(item)) => signs::key(canvas, picture, item),
+            (None, None) if tile.is_used_up() => signs::once(canvas, picture, &tile),
             (None, None) => {}
         }
         if let Some(item) = tile.needs.filter(|&item| self.holds(item)) {
-            signs::open_door(painter, rect, item);
+            signs::open_door(canvas, rect, item);
         }
         if let Some(stop) = self.stop(place) {
-            self.paint_stop(painter, rect, stop, room);
+            self.draw_stop(canvas, rect, stop, room);
         }
     }
 
-    fn paint_stop(&self, painter: &Painter, rect: Rect, stop: char, room: Room) {
+    fn draw_stop(&self, canvas: &mut Canvas, rect: Rect, stop: char, room: Room) {
         let ride = self.known.as_ref().and_then(|known| known.passenger.as_ref());
         let picture = match room {
             Room::Corners => {
-                signs::stop(painter, part(rect, [0.14, 0.14], 0.2), stop);
+                signs::stop(canvas, part(rect, [0.15, 0.15], 0.24), stop);
                 part(rect, [0.83, 0.2], 0.28)
             }
             Room::Whole | Room::AboveReward => {
-                let rim = ((rect.width() * 0.08).max(1.0), signs::colour_of_stop(stop));
-                painter.rect_stroke(rect, 0.0, rim, StrokeKind::Inside);
+                let rim = ((rect.width() * 0.08).max(1.0), canvas.palette.legible(signs::colour_of_stop(stop)));
+                canvas.rim(rect, 0.0, rim);
                 part(rect, [0.5, 0.5], 0.8)
             }
         };
         if ride.is_some_and(|ride| ride.at == Some(stop)) {
-            signs::passenger(painter, picture);
+            signs::passenger(canvas, picture);
         } else if ride.is_some_and(|ride| ride.destination == stop) {
-            signs::destination(painter, picture);
-            painter.rect_stroke(rect, 0.0, ((rect.width() * 0.03).max(1.0), theme::GOAL), StrokeKind::Inside);
+            signs::destination(canvas, picture);
+            canvas.rim(rect, 0.0, ((rect.width() * 0.03).max(1.0), GOAL));
         }
     }
 
