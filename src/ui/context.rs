@@ -1,6 +1,6 @@
 //! What a panel works with.
 
-use bevy_egui::egui::{Button, Response, Ui};
+use bevy_egui::egui::{Button, Response, RichText, Ui, WidgetInfo, WidgetType, vec2};
 
 use super::controls::Binding;
 use super::scene::Scene;
@@ -44,6 +44,14 @@ impl Cx<'_> {
             }
             _ => (Binding::of(command).button, Binding::of(command).help),
         }
+    }
+
+    /// The same with an icon. Its name is in its tooltip, and is what a screen reader says.
+    pub fn icon_button(&mut self, ui: &mut Ui, (icon, name): (&str, &str), is_on: bool, command: Command) {
+        let binding = Binding::of(&command);
+        let response = ui.add(Button::selectable(is_on, RichText::new(icon).size(15.0)).min_size(vec2(32.0, 26.0)));
+        response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), is_on, name));
+        self.on_click(response, command).on_hover_text(format!("{} ({})", binding.help, binding.keys[0]));
     }
 
     /// Sends a command if a widget was clicked.

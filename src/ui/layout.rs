@@ -59,17 +59,9 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
     cx.screen.pointed_at.clear();
     Panel::top("toolbar").frame(frame).show(ui, |ui| panels::toolbar::show(ui, cx));
 
-    let panel = match is_upright(ui) {
-        true => Panel::bottom("below").exact_size(ui.available_height() * 0.42),
-        false => Panel::right("side").exact_size((ui.available_width() * 0.45).min(410.0)),
-    };
-    panel.frame(frame).resizable(false).show(ui, |ui| {
-        let inner_width = ui.available_width().max(LEAST_SIDE_WIDTH);
-        ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-            ui.set_width(inner_width);
-            side(ui, cx);
-        });
-    });
+    if !cx.scene.viewing.is_presenting {
+        side_panel(ui, cx, frame);
+    }
     Panel::top("header").frame(frame).show(ui, |ui| panels::header::show(ui, cx));
     if tab == Tab::Compare {
         CentralPanel::default().frame(frame).show(ui, |ui| panels::results::show(ui, cx));
@@ -92,6 +84,22 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
     panels::help::show(ui, cx);
     panels::notice::show(ui, cx);
     panels::question::show(ui, cx);
+}
+
+fn side_panel(ui: &mut Ui, cx: &mut Cx, frame: Frame) {
+    let panel = match is_upright(ui) {
+        true => Panel::bottom("below").exact_size(ui.available_height() * 0.42),
+        false => {
+            Panel::right("side").exact_size((ui.available_width() * 0.45).min(410.0).max(ui.available_width() * 0.27))
+        }
+    };
+    panel.frame(frame).resizable(false).show(ui, |ui| {
+        let inner_width = ui.available_width().max(LEAST_SIDE_WIDTH);
+        ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+            ui.set_width(inner_width);
+            side(ui, cx);
+        });
+    });
 }
 
 fn side(ui: &mut Ui, cx: &mut Cx) {

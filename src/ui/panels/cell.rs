@@ -59,7 +59,7 @@ fn history(ui: &mut Ui, scene: &Scene, state: State) {
     let chart = Chart {
         references: actions.iter().filter_map(reference).collect(),
         now: scene.timeline.is_in_past().then(|| scene.progress.moment()),
-        ..Chart::new("step", first..=last, range, 190.0, series.collect())
+        ..Chart::new("step", first..=last, range, (ui.content_rect().height() * 0.3).max(150.0), series.collect())
     };
     let shown = chart.show(ui, "cell");
     if is_v {

@@ -275,6 +275,11 @@ fn round_marks(input: GridInput, most: f64) -> Vec<GridMark> {
     ticks.into_iter().map(|value| GridMark { value, step_size }).collect()
 }
 
+/// The height that is left in a panel that scrolls, when it is at its top, or else the least that a chart needs.
+pub(super) fn height_left(ui: &Ui, least: f32) -> f32 {
+    (ui.clip_rect().height() - ui.min_rect().height() - 16.0).max(least).floor()
+}
+
 /// A range around some values, with a little room. Those that are not finite are left out.
 pub(super) fn range_of(values: impl Iterator<Item = f64>) -> (f64, f64) {
     let (low, high) = values

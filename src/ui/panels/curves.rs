@@ -18,9 +18,9 @@ use crate::ui::scene::Scene;
 use crate::ui::theme::{self, Hue};
 
 const MOST_POINTS: u64 = 400;
-const HEIGHT: f32 = 96.0;
 
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+/// They fill a height, with the row of buttons above them.
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, room: f32) {
     let value_name = if cx.scene.estimates().is_of_states() { "The policy's value" } else { "Greedy value" };
     ui.horizontal(|ui| {
         for (is_greedy, name, meaning) in
@@ -36,8 +36,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let old_episodes = cx.scene.curves.old_run.as_ref().map_or(0, |old| old.episodes);
     // A much longer old run would squeeze this one into a corner.
     let last = reached.episodes().max(old_episodes.min(4 * reached.episodes())).max(10);
+    let height = room - 26.0;
     if cx.scene.viewing.shows_greedy_curve {
-        return greedy_value(ui, cx, last);
+        return greedy_value(ui, cx, last, height);
     }
     // Both runs are grouped and smoothed alike, so that they can be compared. With a power of two, the points stay put
     // while the curve grows.
@@ -55,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         // The first episodes are often so far out that they would flatten the rest.
         let late = [&raw, &old].into_iter().flat_map(|series| &series.samples[series.samples.len() / 12..]);
         let range = charts::range_of(late.map(|sample| sample.value));
-        by_episode(ui, cx, name, Chart::new("episode", 0..=last, range, HEIGHT, vec![raw, smoothed, old]));
+        by_episode(ui, cx, name, Chart::new("episode", 0..=last, range, height / 2.0 - 2.0, vec![raw, smoothed, old]));
     }
 }
 
@@ -95,7 +96,7 @@ fn means(buckets: &[Bucket], window: u64, measure: fn(&Bucket) -> f64) -> Vec<Sa
     (0..buckets.len()).map(sample).collect()
 }
 
-fn greedy_value(ui: &mut Ui, cx: &mut Cx, last: u64) {
+fn greedy_value(ui: &mut Ui, cx: &mut Cx, last: u64, height: f32) {
     let (timeline, gamma) = (cx.scene.timeline, cx.scene.settings.gamma);
     let samples = |grades: &Grades| {
         let shown = grades.under(gamma).take_while(|&(episode, _)| episode <= last);
@@ -117,7 +118,7 @@ fn greedy_value(ui: &mut Ui, cx: &mut Cx, last: u64) {
         references_hold: since..=changes.get(map).map_or(u64::MAX, |next| next - 1),
         references: Vec::from_iter(best.map(|best| ("best possible".into(), best, ui.visuals().text_color()))),
         shaded: endless_stretches(&cx.scene.curves.grades, gamma, timeline.furthest(cx.scene.progress).episodes()),
-        ..Chart::new("episode", 0..=last, range, 2.0 * HEIGHT - 16.0, series)
+        ..Chart::new("episode", 0..=last, range, height, series)
     };
     by_episode(ui, cx, "discounted value", chart);
     let scope = if changes.is_empty() { "" } else { " on this map" };

@@ -35,17 +35,16 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         recorded_step::show(ui, &scene, recorded);
         return list_updates(ui, cx);
     }
+    if let Some((_, update)) = scene.explained() {
+        formula::show(ui, &scene, update);
+    }
     match &scene.journal.taken {
         Some(taken) => drop(ui.label(narration::of_step(&scene, taken))),
         None if scene.journal.updates.is_empty() => drop(ui.weak("Press N for the agent's next step, or take one yourself with a button above or its key.")),
         None => drop(ui.label("You cut the episode. A cut is no ending, so the value of the state that it stopped on stands in for the rest.")),
     }
-    match scene.explained() {
-        Some((_, update)) => formula::show(ui, &scene, update),
-        None if scene.journal.taken.is_some() => {
-            drop(ui.label(format!("No value changed. {}", scene.learner.about().idea)))
-        }
-        None => {}
+    if scene.explained().is_none() && scene.journal.taken.is_some() {
+        ui.label(format!("No value changed. {}", scene.learner.about().idea));
     }
     if scene.journal.taken.is_some_and(|taken| taken.truncated) {
         ui.label("The step limit cut the episode here. A cut is no ending, so the next state's value still counts.");

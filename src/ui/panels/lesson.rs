@@ -151,7 +151,7 @@ pub fn veil(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// Draws a part of the side panel, with a frame around it if the page points at it.
-pub(super) fn pointable(ui: &mut Ui, cx: &mut Cx, part: Part, show: fn(&mut Ui, &mut Cx)) {
+pub(super) fn pointable(ui: &mut Ui, cx: &mut Cx, part: Part, show: impl FnOnce(&mut Ui, &mut Cx)) {
     let Some(sitting) = cx.scene.lesson.as_ref().filter(|sitting| sitting.page().pointer.part == Some(part)) else {
         return show(ui, cx);
     };

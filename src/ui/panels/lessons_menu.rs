@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
 
 /// In a corner of the board's space, where it covers no control.
 pub fn offer(ui: &mut Ui, cx: &mut Cx) {
-    let is_shown = cx.scene.lesson_progress.is_offering && !cx.screen.is_taking_picture;
+    let is_shown = cx.scene.lesson_progress.is_offering;
     let Some(space) = cx.screen.viewport.area.filter(|_| is_shown) else { return };
     let corner =
         Area::new(Id::new("offer")).pivot(Align2::LEFT_BOTTOM).fixed_pos(space.left_bottom() + vec2(8.0, -8.0));

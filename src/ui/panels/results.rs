@@ -1,6 +1,8 @@
 //! The middle of the Compare tab: mean curves, the table, and the policies side by side.
 
-use bevy_egui::egui::{Button, ComboBox, Grid, ProgressBar, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
+use bevy_egui::egui::{
+    ComboBox, Grid, Label, ProgressBar, RichText, ScrollArea, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
 
 use super::number_field::NumberField;
 use super::{facts, figure, terms};
@@ -14,7 +16,7 @@ use crate::learn::{Field, Kind};
 use crate::ui::context::Cx;
 use crate::ui::paint::paint;
 use crate::ui::scene::Scene;
-use crate::ui::theme::Hue;
+use crate::ui::theme::{self, Hue};
 
 const MOST_CELLS_DRAWN: usize = 10_000;
 
@@ -105,7 +107,7 @@ fn policies(ui: &mut Ui, cx: &mut Cx, summaries: &[Summary], rows: &[Row]) {
     ui.data_mut(|data| data.insert_temp(id, run));
     facts::show(ui, cx);
     let width = (ui.available_width().min(ui.clip_rect().width()) / named.len().clamp(2, 4) as f32 - 12.0).max(60.0);
-    let height = (ui.clip_rect().bottom() - ui.cursor().top() - 34.0).max(80.0);
+    let height = (ui.clip_rect().bottom() - ui.cursor().top() - 56.0).max(80.0);
     for row in named.chunks(4) {
         ui.horizontal_top(|ui| {
             for &(summary, name) in row {
@@ -113,11 +115,13 @@ fn policies(ui: &mut Ui, cx: &mut Cx, summaries: &[Summary], rows: &[Row]) {
                     ui.set_width(width);
                     let title = summary.settings.algorithm.about().title;
                     let name = if name.starts_with(title) { name.clone() } else { format!("{title}, {name}") };
-                    let debug = ui.add(Button::new(format!("Debug {name}")).wrap());
+                    ui.add(Label::new(RichText::new(&name).font(theme::bold(14.0))).truncate());
+                    policy(ui, &cx.scene, summary, vec2(width, height));
+                    let debug = ui.button(format!("Debug run {run}"));
+                    debug.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Debug {name}")));
                     if debug.on_hover_text(format!("Open run {run} in the debugger")).clicked() {
                         cx.send(Command::DebugRun(Box::new(summary.settings_of(run))));
                     }
-                    policy(ui, &cx.scene, summary, vec2(width, height));
                 });
             }
         });

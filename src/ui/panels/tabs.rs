@@ -3,11 +3,14 @@
 use bevy_egui::egui::{ScrollArea, Ui};
 
 use super::lesson::pointable;
-use super::{cell, curves, explain, findings, q_table, settings, statistics, stops};
+use super::{cell, charts, curves, explain, findings, q_table, settings, statistics, stops};
 use crate::game::Command;
 use crate::game::tabs::Panel;
 use crate::lesson::Part;
-use crate::ui::context::{Cx, is_upright};
+use crate::ui::context::Cx;
+
+const LEAST_HEIGHT_FOR_TWO: f32 = 500.0;
+const MOST_HEIGHT_OF_STEP: f32 = 420.0;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let findings = match cx.scene.findings().count() {
@@ -33,23 +36,33 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     if shown == Panel::Table {
         return q_table::show(ui, cx);
     }
+    // The step has room of its own, so that the charts below do not jump with the length of its explanation.
+    if shown == Panel::Run && ui.available_height() >= LEAST_HEIGHT_FOR_TWO {
+        let height = (ui.available_height() * 0.47).min(MOST_HEIGHT_OF_STEP);
+        ScrollArea::vertical()
+            .id_salt("step")
+            .max_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| pointable(ui, cx, Part::Update, explain::show));
+        ui.separator();
+        ScrollArea::vertical().id_salt("progress").auto_shrink(false).show(ui, |ui| progress(ui, cx));
+        return;
+    }
     ScrollArea::vertical().id_salt(shown as u8).auto_shrink(false).show(ui, |ui| match shown {
         Panel::Cell => cell::show(ui, cx),
         Panel::Stops => stops::show(ui, cx),
         Panel::Settings => settings::show(ui, cx),
         Panel::Findings => findings::show(ui, cx),
-        // There is room for one thing only, and the step is what matters.
-        Panel::Run if is_upright(ui) => {
-            pointable(ui, cx, Part::Update, explain::show);
-            ui.separator();
-            pointable(ui, cx, Part::Figures, statistics::show);
-            pointable(ui, cx, Part::Curves, curves::show);
-        }
         Panel::Run | Panel::Table => {
-            pointable(ui, cx, Part::Figures, statistics::show);
-            pointable(ui, cx, Part::Curves, curves::show);
-            ui.separator();
             pointable(ui, cx, Part::Update, explain::show);
+            ui.separator();
+            progress(ui, cx);
         }
     });
+}
+
+fn progress(ui: &mut Ui, cx: &mut Cx) {
+    pointable(ui, cx, Part::Figures, statistics::show);
+    let room = charts::height_left(ui, 176.0);
+    pointable(ui, cx, Part::Curves, |ui, cx| curves::show(ui, cx, room));
 }

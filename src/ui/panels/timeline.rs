@@ -77,7 +77,7 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
     if let Some(status) = super::recording::status(scene) {
         return (status, None);
     }
-    let stopped = |why: String| (format!("Stopped: {why}."), Some(Hue::Wrong));
+    let stopped = |why: String| (format!("Stopped: {why}."), Some(Hue::Next));
     match scene.playback.pause {
         Some(Pause::Finished) => (
             format!("Finished {}. Space trains on until you pause.", counted(scene.progress.episodes(), "episode")),
@@ -96,7 +96,7 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
                 0 => "has just changed".into(),
                 since => format!("changed {} ago", counted(since, "step")),
             };
-            (format!("The map {when}, at step {}. The agent is not told.", count(step)), Some(Hue::Wrong))
+            (format!("The map {when}, at step {}. The agent is not told.", count(step)), Some(Hue::Note))
         }
         _ if moment < last && scene.playback.pause.is_some() => (
             format!(

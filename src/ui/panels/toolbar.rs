@@ -1,5 +1,6 @@
 //! The one toolbar: files, level, mode, playback, speed and view.
 
+use bevy_egui::egui::containers::menu::MenuButton;
 use bevy_egui::egui::{Button, ComboBox, Label, Ui, vec2};
 
 use super::{levels_menu, terms};
@@ -15,11 +16,13 @@ use crate::ui::context::Cx;
 use crate::ui::controls::Binding;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    ui.spacing_mut().interact_size.y = 26.0;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        ui.menu_button("File", |ui| file_menu(ui, cx));
-        ui.menu_button("Levels", |ui| levels_menu::show(ui, cx));
-        ui.menu_button("Lessons", |ui| super::lessons_menu::show(ui, cx));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        menu(ui, "File", |ui| file_menu(ui, cx));
+        menu(ui, "Levels", |ui| levels_menu::show(ui, cx));
+        menu(ui, "Lessons", |ui| super::lessons_menu::show(ui, cx));
+        menu(ui, "Look", |ui| look_menu(ui, cx));
         ui.separator();
         for tab in Tab::ALL {
             let button = Button::selectable(cx.scene.tab == tab, Binding::of(&Command::Switch(tab)).button);
@@ -32,46 +35,45 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
         if cx.scene.tab == Tab::Learn {
             // A combo box does not wrap to the next row by itself.
-            ui.allocate_ui(vec2(160.0, 22.0), |ui| view_menu(ui, cx));
+            ui.allocate_ui(vec2(160.0, 26.0), |ui| view_menu(ui, cx));
         }
         if cx.scene.tab != Tab::Compare {
-            cx.button(ui, Command::View(ViewCommand::Fit));
+            icon(ui, cx, "⊡", false, Command::View(ViewCommand::Fit));
         }
-        ui.menu_button("Look", |ui| look_menu(ui, cx));
-        cx.button(ui, Command::View(ViewCommand::ToggleHelp));
+        icon(ui, cx, "❐", cx.scene.viewing.is_presenting, Command::View(ViewCommand::TogglePresenting));
+        icon(ui, cx, "?", cx.scene.viewing.shows_help, Command::View(ViewCommand::ToggleHelp));
     });
 }
 
+fn menu(ui: &mut Ui, name: &str, entries: impl FnOnce(&mut Ui)) {
+    MenuButton::from_button(Button::new(name).frame_when_inactive(false)).ui(ui, entries);
+}
+
+fn icon(ui: &mut Ui, cx: &mut Cx, icon: &str, is_on: bool, command: Command) {
+    cx.icon_button(ui, (icon, Binding::of(&command).button), is_on, command);
+}
+
 fn playback(ui: &mut Ui, cx: &mut Cx) {
-    let (playback, is_planning) = (cx.scene.playback, cx.scene.tab == Tab::Plan);
-    let run = Button::new(if playback.is_running() { "Pause" } else { "Run" }).min_size(vec2(58.0, 0.0)).selected(true);
-    cx.custom_button(ui, run, Command::Playback(PlaybackCommand::RunOrPause));
-    for command in [
-        PlaybackCommand::Back,
-        PlaybackCommand::Step,
-        PlaybackCommand::EndOfEpisode,
-        PlaybackCommand::NextEpisode,
-        PlaybackCommand::Reset,
-    ] {
-        if !(is_planning && command == PlaybackCommand::NextEpisode) {
-            cx.button(ui, Command::Playback(command));
-        }
+    let (is_running, is_planning) = (cx.scene.playback.is_running(), cx.scene.tab == Tab::Plan);
+    icon(ui, cx, "❙◀◀", false, Command::Playback(PlaybackCommand::Reset));
+    icon(ui, cx, "❙◀", false, Command::Playback(PlaybackCommand::Back));
+    let run = if is_running { ("❚❚", "Pause") } else { ("▶", "Run") };
+    cx.icon_button(ui, run, true, Command::Playback(PlaybackCommand::RunOrPause));
+    icon(ui, cx, "▶❙", false, Command::Playback(PlaybackCommand::Step));
+    icon(ui, cx, "▶▶❙", false, Command::Playback(PlaybackCommand::EndOfEpisode));
+    if !is_planning {
+        icon(ui, cx, "↺", false, Command::Playback(PlaybackCommand::NextEpisode));
     }
     ui.separator();
-    cx.button(ui, Command::Speed(SpeedCommand::Slower));
+    icon(ui, cx, "−", false, Command::Speed(SpeedCommand::Slower));
     let unit = if is_planning { "sweeps" } else { "steps" };
-    let speed = if cx.scene.speed.is_full {
-        "full speed".into()
-    } else {
-        format!("{} {unit}/s", cx.scene.speed.steps_a_second())
+    let speed = match cx.scene.speed.is_full {
+        true => "full speed".into(),
+        false => format!("{} {unit}/s", cx.scene.speed.steps_a_second()),
     };
-    ui.add_sized(vec2(92.0, 22.0), Label::new(speed).extend());
-    cx.button(ui, Command::Speed(SpeedCommand::Faster));
-    cx.custom_button(
-        ui,
-        Button::new("Full").selected(cx.scene.speed.is_full),
-        Command::Speed(SpeedCommand::ToggleFull),
-    );
+    ui.add_sized(vec2(88.0, 26.0), Label::new(speed).extend());
+    icon(ui, cx, "+", false, Command::Speed(SpeedCommand::Faster));
+    icon(ui, cx, "⚡", cx.scene.speed.is_full, Command::Speed(SpeedCommand::ToggleFull));
 }
 
 fn view_menu(ui: &mut Ui, cx: &mut Cx) {

@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Rgba};
 use egui_kittest::kittest::Queryable;
+use qgrid::drawing::palette;
 use qgrid::game::Command;
 use qgrid::game::editor::EditCommand;
 use qgrid::learn::Algorithm;
@@ -213,8 +214,17 @@ fn text_keeps_a_contrast_of_four_and_a_half_to_one() {
         let ratio = (luminance(ink) + 0.05) / (luminance(paper) + 0.05);
         assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink:?} on {paper:?}");
     };
-    for paper in [theme::CELL, theme::UNTRIED, theme::PATH, theme::tint(-1.0), theme::tint(1.0)] {
-        [theme::INK, theme::FAINT_INK].into_iter().for_each(|ink| check(ink, paper));
+    for palette in [&palette::LIGHT, &palette::DARK] {
+        let signs = [palette::ICE, palette::WIND, palette::PORTAL];
+        let floors =
+            [palette::GOAL, palette::TRAP, palette::COIN].into_iter().chain(signs).map(|it| palette.washed(it));
+        let plain = Vec::from_iter(floors.chain([palette.floor, palette.untried, palette.path, palette.backdrop]));
+        let tints = [-1.0, 1.0].map(|share| palette.tint(palette.floor, share));
+        for paper in plain.iter().copied().chain(tints).chain(signs.map(|it| palette.watermark(it))) {
+            [palette.ink, palette.faint_ink].into_iter().for_each(|ink| check(ink, paper));
+        }
+        plain.iter().for_each(|&paper| check(palette.quiet_ink, paper));
+        Hue::ALL.into_iter().for_each(|hue| check(palette.hue(hue), palette.floor));
     }
     for is_dark in [false, true] {
         let visuals = theme::visuals(is_dark);

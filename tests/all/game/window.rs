@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Cursor};
 use std::process::{Child, Command, Stdio};
 
 use bevy_egui::egui::{Color32, Rect, pos2};
-use qgrid::ui::theme;
+use qgrid::drawing::palette::{AGENT, LIGHT};
 
 use super::wait_until;
 use crate::support::{CLASSIC, Folder, assert_has};
@@ -48,7 +48,7 @@ impl Desktop {
     fn open(text: &str) -> Self {
         let mut desktop = Self::new(text);
         desktop.programs.insert(0, Running(desktop.qgrid("level.ron --paused").spawn().unwrap()));
-        wait_until("the first frame", || extent_of(theme::AGENT, &desktop.screen()).is_positive());
+        wait_until("the first frame", || extent_of(AGENT, &desktop.screen()).is_positive());
         desktop.window = desktop.xdotool("search --onlyvisible --name qgrid");
         desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
         desktop
@@ -96,7 +96,7 @@ const FRAMED: &str = "// Mine\n(name: \"Framed\", map: [\"#S..\", \"....\", \"G.
 
 /// The middle of a cell of that level on the screen.
 fn centre_of(row: u8, col: u8, screen: &[u8]) -> bevy_egui::egui::Pos2 {
-    extent_of(theme::WALL, screen).lerp_inside([(f32::from(col) + 0.5) / 4.0, (f32::from(row) + 0.5) / 3.0])
+    extent_of(LIGHT.wall, screen).lerp_inside([(f32::from(col) + 0.5) / 4.0, (f32::from(row) + 0.5) / 3.0])
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn the_agent_is_drawn_where_it_is_and_follows_a_saved_file() {
     let desktop = Desktop::open(FRAMED);
     let is_at = |row, col| {
         let screen = desktop.screen();
-        extent_of(theme::AGENT, &screen).center().distance(centre_of(row, col, &screen)) < 3.0
+        extent_of(AGENT, &screen).center().distance(centre_of(row, col, &screen)) < 3.0
     };
     desktop.keys_give_title("Down Right", "Framed - paused at episode 1, step 2 - qgrid");
     wait_until("the agent to move", || is_at(1, 2));
@@ -132,7 +132,7 @@ fn the_agent_is_drawn_where_it_is_and_follows_a_saved_file() {
 fn a_painted_stroke_is_saved_to_the_file() {
     let desktop = Desktop::open(FRAMED);
     desktop.xdotool("key 4");
-    wait_until("the editor", || !extent_of(theme::AGENT, &desktop.screen()).is_positive());
+    wait_until("the editor", || !extent_of(AGENT, &desktop.screen()).is_positive());
     let (from, to) = (centre_of(1, 1, &desktop.screen()).round(), centre_of(1, 2, &desktop.screen()).round());
     let stroke = format!(
         "mousemove {} {} sleep 0.5 mousedown 1 sleep 0.5 mousemove {} {} sleep 0.5 mouseup 1",
@@ -143,15 +143,6 @@ fn a_painted_stroke_is_saved_to_the_file() {
         desktop.xdotool("key --delay 100 ctrl+s");
         desktop.folder.read("level.ron") == FRAMED.replace("....", ".##.")
     });
-}
-
-#[test]
-#[ignore = "needs Xvfb"]
-fn a_screenshot_shows_the_board_after_training() {
-    let desktop = Desktop::new(FRAMED);
-    assert!(desktop.qgrid("level.ron --episodes 30 --screenshot board.png").status().unwrap().success());
-    let picture = std::fs::read(desktop.folder.path("board.png")).unwrap();
-    assert!(extent_of(theme::AGENT, &picture).center().distance(centre_of(2, 0, &picture)) < 3.0);
 }
 
 #[test]

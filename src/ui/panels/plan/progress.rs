@@ -83,7 +83,13 @@ fn plot(ui: &mut Ui, changes: &[f64], planner: &Planner) -> Option<u64> {
     let low = heights().fold(high - 4.0, f64::min).floor();
     let room = 0.12 * (high - low);
     let series = vec![Series::new("largest change", samples, Hue::Next.on(ui))];
-    let mut chart = Chart::new("sweep", 0..=last.max(10) as u64, (low - room, high + room), 108.0, series);
+    let mut chart = Chart::new(
+        "sweep",
+        0..=last.max(10) as u64,
+        (low - room, high + room),
+        (ui.content_rect().height() - 620.0).clamp(108.0, 360.0),
+        series,
+    );
     chart.is_logarithmic = true;
     chart.references.extend(tolerance.map(|height| ("tolerance".into(), height, Hue::Reward.on(ui))));
     chart.now = Some(planner.status().sweeps).filter(|&now| now < last as u64);
