@@ -27,9 +27,8 @@ pub fn cells(contents: &Contents, at: &Placement, mut patch: impl FnMut([Pos2; 4
                 let floor = contents.fill(place, Numbers::None);
                 patch(corners(rect), floor);
                 for (index, (&act, &value)) in contents.grid.rules().actions.iter().zip(values.iter()).enumerate() {
-                    let is_untried = contents.is_untried(state, Action::new(index));
-                    let colour = contents.fill(place, if is_untried { Numbers::Untried } else { Numbers::One(value) });
-                    if colour != floor {
+                    let colour = contents.palette.tint(floor, contents.scale.share(value));
+                    if colour != floor && !contents.is_untried(state, Action::new(index)) {
                         patch(contents.slots.wedge(rect, act), colour);
                     }
                 }

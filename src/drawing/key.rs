@@ -124,22 +124,23 @@ fn tiles(contents: &Contents) -> Vec<(Symbol, String)> {
 }
 
 /// The width of the colour scale, in heights.
-pub const SCALE_WIDTH: f32 = 11.0;
+pub const SCALE_WIDTH: f32 = 9.5;
 
 /// The tints, between the values at their two ends.
 pub fn colour_scale(canvas: &mut Canvas, contents: &Contents, rect: Rect) {
     const BANDS: u8 = 20;
     let (palette, scale, is_counts) = (canvas.palette, contents.scale, contents.is_counts());
-    let bar = rect.shrink2(vec2(rect.width() * 0.3, rect.height() * 0.15));
+    let bar = rect.shrink2(vec2(rect.width() * 0.32, rect.height() * 0.15));
     for band in 0..BANDS {
         let [from, middle] = [0.0, 0.5].map(|part| (f32::from(band) + part) / f32::from(BANDS));
         let colour = palette.tint(palette.floor, if is_counts { middle } else { 2.0 * middle - 1.0 });
         canvas.fill(bar.with_min_x(bar.left() + bar.width() * from), 0.0, colour);
     }
     canvas.rim(bar, 0.0, (1.0, palette.line));
+    let end = |value: f64| if value.abs() < 1e4 { significant(value, 3) } else { format!("{value:.0e}") };
     let [below, above] = if scale.is_exceeded { ["≤", "≥"] } else { ["", ""] };
-    let low = if is_counts { "0".into() } else { format!("{below}{}", significant(0.0 - scale.full, 3)) };
-    let high = format!("{above}{}", significant(scale.full, 3));
+    let low = if is_counts { "0".into() } else { format!("{below}{}", end(0.0 - scale.full)) };
+    let high = format!("{above}{}", end(scale.full));
     let (font, gap) = (Font::regular((rect.height() * 0.67).round()), vec2(rect.height() / 4.0, 0.0));
     canvas.text(bar.left_center() - gap, Align2::RIGHT_CENTER, low, font, palette.ink);
     canvas.text(bar.right_center() + gap, Align2::LEFT_CENTER, high, font, palette.ink);

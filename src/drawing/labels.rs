@@ -41,17 +41,14 @@ impl Spotlight {
     }
 }
 
-/// A value, shortened until it fits a width.
-pub fn fitted(value: f64, is_count: bool, size: f32, width: f32) -> String {
+/// A value with at most so many digits, shortened until it fits a width in ems.
+fn fitted(value: f64, digits: usize, width: f32) -> String {
     let fits = |text: &str| {
         let ems: f32 = text.bytes().map(|byte| if b".-".contains(&byte) { 0.35 } else { 0.62 }).sum();
-        ems * size <= width && !(is_count && text.contains('.') && !text.contains('e'))
+        let has_decimals = text.contains('.') && !text.contains('e');
+        ems <= width && !(has_decimals && (value.fract() == 0.0 || text.matches(char::is_numeric).count() > digits))
     };
-    match value.abs() {
-        0.0 => "0".into(),
-        ..DUST => "≈0".into(),
-        _ => label(value, fits),
-    }
+    if value != 0.0 && value.abs() < DUST { "≈0".into() } else { label(value, fits) }
 }
 
 /// Text on a plate of the floor's colour, with a rim of some width.
@@ -102,9 +99,8 @@ impl Labels<'_> {
     fn one(&mut self, state: State, rect: Rect, value: f64) {
         let Self { canvas, contents, spotlight, .. } = self;
         let size = (rect.width() * 0.19).clamp(10.0, 28.0).floor();
-        let room = if contents.scenery.stop(contents.grid.place(state)).is_some() { 0.42 } else { 0.8 };
-        let (at, text) =
-            (rect.lerp_inside([0.5, 0.18]), fitted(value, contents.is_counts(), size, rect.width() * room));
+        let room = if contents.scenery.stop(contents.grid.place(state)).is_some() { 0.42 } else { 0.7 };
+        let (at, text) = (rect.lerp_inside([0.5, 0.18]), fitted(value, 4, rect.width() * room / size));
         match spotlight.on(state, ActionSet::all(contents.grid.rules().actions.len())) {
             Some(lit) => plate(canvas, at, Align2::CENTER_CENTER, text, size, lit),
             None => drop(canvas.text(at, Align2::CENTER_CENTER, text, Font::regular(size), canvas.palette.ink)),
@@ -128,7 +124,7 @@ impl Labels<'_> {
             };
             let width = width - if sign.is_empty() { 0.0 } else { 0.8 * size };
             let inner = frame.shrink(rect.width() * 0.02 + 2.0).translate(Vec2::splat(0.5));
-            let (at, text) = (anchor.pos_in_rect(&inner), sign + &fitted(value, contents.is_counts(), size, width));
+            let (at, text) = (anchor.pos_in_rect(&inner), sign + &fitted(value, 3, width / size));
             let (font, ink) = match spotlight.on(state, ActionSet::only(action)) {
                 // In a small cell a plate at the side moves out to the edge, to keep clear of the agent.
                 Some((hue, rim)) if matches!(act, Act::Left | Act::Right) && rect.width() < 90.0 => {
@@ -188,8 +184,10 @@ impl Labels<'_> {
         let signed = |reward: f64| format!("{}{}", if reward > 0.0 { "+" } else { "" }, number(reward));
         match (spotlight.reward.filter(|paid| paid.0 == place), contents.scenery.tile(place).0.reward) {
             (Some((_, paid)), _) if is_bare => plate(canvas, at, anchor, signed(paid), size, lit),
+            // Astride the edge, between two rows of numbers.
             (Some((_, paid)), _) => {
-                plate(canvas, at, anchor, format!("r {}", number(paid)), (size - 1.0).max(10.0), lit)
+                let at = contents.slots.of_moves(rect).lerp_inside([0.94, 0.74]);
+                plate(canvas, at, Align2::CENTER_CENTER, format!("r {}", number(paid)), (size - 1.0).max(10.0), lit)
             }
             (None, Some(reward)) => drop(canvas.text(at, anchor, signed(reward), Font::bold(size), canvas.palette.ink)),
             (None, None) => {}

@@ -6,7 +6,7 @@ use emath::Rect;
 use super::canvas::Canvas;
 use super::palette::{COIN, GOAL, ICE, PORTAL, Palette, TRAP, WIND};
 use super::signs;
-use super::sprites::{Room, Sprite, part};
+use super::sprites::{Room, Sprite, Wind, part};
 use crate::level::{Effect, Ground, Role, Tile};
 
 #[derive(Clone, Copy)]
@@ -22,15 +22,15 @@ impl Look {
         Self { tile, role, is_icy: matches!(tile.slip, Ground::Slippery(_)) }
     }
 
-    fn wind(&self) -> Option<Sprite> {
+    fn wind(&self) -> Option<Wind> {
         let (way, strength) = self.tile.wind?.push();
-        (strength > 0).then(|| Sprite::Wind { way, chevrons: strength.min(3) as u8, is_gusty: self.tile.gusty })
+        (strength > 0).then(|| Wind { way, chevrons: strength.min(3) as u8, is_gusty: self.tile.gusty })
     }
 
     /// Whether its chevrons tell all there is to its wind.
     pub fn shows_its_wind(&self) -> bool {
         let is_counted = self.tile.wind.is_some_and(|wind| wind.push().1 <= 3);
-        is_counted && self.sprites(Room::Whole).any(|sprite| matches!(sprite, Sprite::Wind { .. }))
+        is_counted && self.sprites(Room::Whole).any(|sprite| matches!(sprite, Sprite::Wind(..)))
     }
 
     #[inline]
@@ -55,8 +55,10 @@ impl Look {
             (Role::Floor, Some(Effect::Teleport(_))) => Some(Sprite::Portal(room)),
             _ => None,
         };
-        let wind = self.wind().filter(|_| self.role != Role::Wall && main.is_none());
-        let ice = (self.is_icy && self.role == Role::Floor).then(|| Sprite::Ice { has_flake: main.or(wind).is_none() });
+        let wind =
+            self.wind().filter(|_| self.role != Role::Wall && main.is_none()).map(|wind| Sprite::Wind(room, wind));
+        let ice =
+            (self.is_icy && self.role == Role::Floor).then(|| Sprite::Ice(main.or(wind).is_none().then_some(room)));
         [ice, wind, main].into_iter().flatten()
     }
 

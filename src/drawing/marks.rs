@@ -7,6 +7,7 @@ use super::contents::{Contents, Numbers};
 use super::palette::{Hue, LIGHT, PORTAL};
 use super::placement::{Placement, heading};
 use super::signs;
+use super::sprites::part;
 use crate::grid::Act;
 use crate::mdp::{Action, State};
 
@@ -17,7 +18,7 @@ pub fn draw(canvas: &mut Canvas, contents: &Contents, at: &Placement) {
     let palette = canvas.palette;
     for &(from, to) in &contents.survey.teleports {
         // From corner to corner, beside the letters, and faint enough to read the numbers that it crosses.
-        let [from, to] = [from, to].map(|place| at.centre(place) - Vec2::splat(at.cell * 0.27));
+        let [from, to] = [from, to].map(|place| at.centre(place) - Vec2::splat(at.cell * 0.36));
         canvas.dashed_arrow(from, to, ((at.cell / 50.0).clamp(1.0, 2.5), palette.floor.lerp_to_gamma(PORTAL, 0.6)));
     }
     if at.is_tiny() {
@@ -30,7 +31,9 @@ pub fn draw(canvas: &mut Canvas, contents: &Contents, at: &Placement) {
     for place in at.visible().filter(|_| at.has_room_for_arrows()) {
         contents.scenery.state(place).into_iter().for_each(|state| policy(canvas, contents, at, state));
         if contents.is_out_of_reach(place) {
-            let rect = at.rect(place).shrink(at.cell * 0.3);
+            let is_plain = contents.scenery.look(place).floor(palette) == palette.floor;
+            let rect =
+                if is_plain { part(at.rect(place), [0.5, 0.5], 0.4) } else { part(at.rect(place), [0.8, 0.8], 0.2) };
             canvas.line([rect.left_bottom(), rect.right_top()], (1.5, palette.line));
         }
     }

@@ -40,14 +40,14 @@ pub const LIGHT: Palette = Palette {
     backdrop: rgb(243, 244, 247),
     floor: Color32::WHITE,
     untried: rgb(238, 239, 242),
-    line: rgb(196, 201, 209),
+    line: rgb(166, 172, 184),
     wall: rgb(62, 68, 80),
     path: rgb(255, 240, 170),
     ink: rgb(20, 24, 30),
     faint_ink: rgb(62, 67, 76),
     quiet_ink: rgb(96, 101, 111),
-    negative: rgb(200, 178, 226),
-    positive: rgb(146, 214, 170),
+    negative: rgb(208, 188, 232),
+    positive: rgb(158, 220, 180),
 };
 
 pub const DARK: Palette = Palette {
@@ -55,14 +55,14 @@ pub const DARK: Palette = Palette {
     backdrop: rgb(18, 20, 24),
     floor: rgb(42, 46, 54),
     untried: rgb(30, 33, 39),
-    line: rgb(74, 80, 92),
+    line: rgb(92, 99, 113),
     wall: rgb(128, 136, 152),
     path: rgb(82, 72, 30),
     ink: rgb(242, 244, 248),
     faint_ink: rgb(210, 214, 222),
     quiet_ink: rgb(184, 189, 198),
-    negative: rgb(94, 64, 136),
-    positive: rgb(24, 98, 68),
+    negative: rgb(84, 62, 120),
+    positive: rgb(28, 90, 66),
 };
 
 impl Palette {
@@ -79,8 +79,9 @@ impl Palette {
     #[inline]
     pub fn tint(&self, ground: Color32, share: f32) -> Color32 {
         let full = if share < 0.0 { self.negative } else { self.positive };
+        let size = if share.is_nan() { 0.0 } else { share.abs().min(1.0) };
         // The square root lets small values show beside large ones.
-        ground.lerp_to_gamma(full, if share.is_nan() { 0.0 } else { share.abs().min(1.0).sqrt() })
+        ground.lerp_to_gamma(full, size.midpoint(size.sqrt()))
     }
 
     /// The floor of a special tile.
@@ -88,9 +89,9 @@ impl Palette {
         self.floor.lerp_to_gamma(colour, 0.16)
     }
 
-    /// A sign that numbers may be written over.
+    /// A rim or a sign that numbers may be written over.
     pub fn watermark(&self, colour: Color32) -> Color32 {
-        self.floor.lerp_to_gamma(colour, if self.is_dark { 0.34 } else { 0.42 })
+        self.floor.lerp_to_gamma(colour, if self.is_dark { 0.38 } else { 0.5 })
     }
 
     /// A colour that reads on white, made to read on this floor.

@@ -22,8 +22,6 @@ pub struct Scenery<'a> {
     /// There is none while the editor's draft makes no world.
     grid: Option<&'a Grid>,
     pub known: Option<Facts>,
-    /// Whether the level's own slip is drawn as ice. That tells nothing unless some ground is firm.
-    marks_level_slip: bool,
 }
 
 impl<'a> Scenery<'a> {
@@ -34,8 +32,7 @@ impl<'a> Scenery<'a> {
         facts: usize,
     ) -> Self {
         let known = grid.filter(|grid| grid.has_facts()).map(|grid| grid.facts(facts));
-        let marks_level_slip = rules.slip.is_some() && tiles.values().any(|(tile, _)| tile.slip == Ground::Firm);
-        Self { rules, facts, tiles, grid, known, marks_level_slip }
+        Self { rules, facts, tiles, grid, known }
     }
 
     /// The state of a place under these facts, if the agent can ever be in it.
@@ -72,7 +69,7 @@ impl<'a> Scenery<'a> {
     pub fn is_icy(&self, tile: &Tile) -> bool {
         match tile.slip {
             Ground::Slippery(_) => true,
-            Ground::AsLevel => self.marks_level_slip,
+            Ground::AsLevel => self.rules.slip.is_some(),
             Ground::Firm => false,
         }
     }

@@ -16,7 +16,7 @@ pub enum Room {
     Whole,
     /// All but the foot, where the reward is written.
     AboveReward,
-    /// What the numbers and the arrow leave: a corner, or a pale sign behind them.
+    /// What the numbers and the arrow leave: the corners, or a pale sign behind them.
     Corners,
 }
 
@@ -28,15 +28,16 @@ pub enum Sprite {
     Portal(Room),
     /// Where a teleport leads.
     Exit,
-    /// A rim, and a snowflake unless another sign needs the room.
-    Ice {
-        has_flake: bool,
-    },
-    Wind {
-        way: Direction,
-        chevrons: u8,
-        is_gusty: bool,
-    },
+    /// A rim, and snowflakes unless another sign needs their room.
+    Ice(Option<Room>),
+    Wind(Room, Wind),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wind {
+    pub way: Direction,
+    pub chevrons: u8,
+    pub is_gusty: bool,
 }
 
 /// A smaller square about a point of a square, given by its shares of the width and the height.
@@ -60,8 +61,8 @@ impl Sprite {
     pub fn layer(self) -> u8 {
         match self {
             Self::Exit => 0,
-            Self::Ice { .. } => 1,
-            Self::Goal(_) | Self::Trap(_) | Self::Portal(_) | Self::Wind { .. } => 2,
+            Self::Ice(_) => 1,
+            Self::Goal(_) | Self::Trap(_) | Self::Portal(_) | Self::Wind(..) => 2,
             Self::Agent => 3,
         }
     }
@@ -79,34 +80,52 @@ impl Sprite {
             Self::Trap(room) => warning(canvas, room.within(rect)),
             Self::Portal(Room::Corners) => {
                 canvas.rim(rect, 0.0, pen(0.05, PORTAL));
-                rings(canvas, part(rect, [0.5, 0.5], 0.6), palette.watermark(PORTAL));
+                rings(canvas, part(rect, [0.5, 0.5], 0.44), palette.watermark(PORTAL));
             }
             Self::Portal(room) => rings(canvas, room.within(rect), PORTAL),
-            Self::Exit => canvas.ring(rect.center(), side * 0.25, pen(0.05, PORTAL)),
-            Self::Ice { has_flake } => {
-                canvas.rim(rect, 0.0, pen(0.05, ICE));
-                for arm in (0..6).filter(|_| has_flake) {
-                    let out = Vec2::angled((arm as f32 + 0.5) * TAU / 6.0) * side * 0.3;
-                    let fork = rect.center() + out * 0.6;
-                    let twig = |aside: f32| fork + out * 0.25 + out.rot90() * aside;
-                    canvas.line([rect.center(), rect.center() + out], pen(0.035, ICE));
-                    canvas.line([twig(-0.25), fork, twig(0.25)], pen(0.03, ICE));
-                }
+            Self::Exit => canvas.ring(rect.center(), side * 0.2, pen(0.04, PORTAL)),
+            Self::Ice(room) => {
+                canvas.rim(rect, 0.0, pen(0.06, ICE));
+                room.into_iter().for_each(|room| weather(canvas, rect, room, ICE, snowflake));
             }
-            Self::Wind { way, chevrons, is_gusty } => {
-                let along = heading(way) * side;
-                for chevron in 0..chevrons {
-                    let tip =
-                        rect.center() + along * (0.1 + 0.17 * (f32::from(chevron) - f32::from(chevrons - 1) / 2.0));
-                    let wing = |aside: f32, share: f32| tip + (along.rot90() * aside * 0.28 - along * 0.2) * share;
-                    // A gust breaks the wings.
-                    let whole = if is_gusty { 0.45 } else { 1.0 };
-                    canvas.line([wing(-1.0, whole), tip, wing(1.0, whole)], pen(0.07, WIND));
-                    for aside in [-1.0, 1.0].into_iter().filter(|_| is_gusty) {
-                        canvas.line([wing(aside, 0.7), wing(aside, 1.05)], pen(0.07, WIND));
-                    }
-                }
+            Self::Wind(room, wind) => {
+                canvas.rim(rect, 0.0, pen(0.06, WIND));
+                weather(canvas, rect, room, WIND, |canvas, rect, colour| chevrons(canvas, rect, colour, wind));
             }
+        }
+    }
+}
+
+/// One large pale sign, or among numbers, a strong one on each side, between their rows.
+fn weather(canvas: &mut Canvas, cell: Rect, room: Room, colour: Color32, sign: impl Fn(&mut Canvas, Rect, Color32)) {
+    if room != Room::Corners {
+        return sign(canvas, room.within(cell), canvas.palette.floor.lerp_to_gamma(colour, 0.7));
+    }
+    let strong = colour.lerp_to_gamma(canvas.palette.ink, 0.2);
+    [0.19, 0.81].into_iter().for_each(|x| sign(canvas, part(cell, [x, 0.31], 0.21), strong));
+}
+
+fn snowflake(canvas: &mut Canvas, rect: Rect, colour: Color32) {
+    let pen = ((rect.width() * 0.07).max(1.0), colour);
+    for arm in 0..6u8 {
+        let out = Vec2::angled((f32::from(arm) + 0.5) * TAU / 6.0) * rect.width() / 2.0;
+        let fork = rect.center() + out * 0.6;
+        let twig = |aside: f32| fork + out * 0.25 + out.rot90() * aside;
+        canvas.line([rect.center(), rect.center() + out], pen);
+        canvas.line([twig(-0.25), fork, twig(0.25)], pen);
+    }
+}
+
+/// One for each cell of push. Gusts add one that is broken.
+fn chevrons(canvas: &mut Canvas, rect: Rect, colour: Color32, Wind { way, chevrons, is_gusty }: Wind) {
+    let (along, all) = (heading(way) * rect.width(), chevrons + u8::from(is_gusty));
+    let (pen, gap) = (((rect.width() * 0.12).max(1.2), colour), if all > 2 { 0.26 } else { 0.34 });
+    for chevron in 0..all {
+        let tip = rect.center() + along * (0.16 + gap * (f32::from(chevron) - f32::from(all - 1) / 2.0));
+        let wing = |aside: f32| tip + along.rot90() * aside * 0.45 - along * aside.abs() * 0.36;
+        match chevron < chevrons {
+            true => canvas.line([wing(-1.0), tip, wing(1.0)], pen),
+            false => [-1.0, -0.5, 0.0, 0.5, 1.0].into_iter().for_each(|at| canvas.disc(wing(at), pen.0 * 0.6, colour)),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! use qgrid::picture::{Format, Picture};
 //! use qgrid::solve::{Budget, solve};
 //!
-//! let world = qgrid::world::World::new(&qgrid::level::Level::default().rules)?.into();
+//! let world = qgrid::world::World::new(&qgrid::level::Level::open("classic")?.rules)?.into();
 //! let solution = solve(&world, 0.9, &mut Budget::unlimited())?;
 //! let mut svg = Vec::new();
 //! Picture::of_solution("Classic", &solution, 1600).write(Format::Svg, &mut svg)?;

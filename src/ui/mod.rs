@@ -13,7 +13,7 @@ mod keys;
 mod layout;
 mod paint;
 mod panels;
-mod picture;
+pub mod picture;
 mod plugins;
 pub mod scene;
 pub mod screen;

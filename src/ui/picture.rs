@@ -11,6 +11,7 @@ use crate::game::Command;
 use crate::game::notice::Notice;
 use crate::game::tabs::Tab;
 use crate::game::view::ViewCommand;
+use crate::picture::Picture;
 use crate::picture::sheet::Sheet;
 use crate::platform::files::{self, Purpose};
 use crate::words::counted;
@@ -22,15 +23,19 @@ pub(super) fn plugin(app: &mut App) {
 fn save(command: On<ViewCommand>, scene: SceneParam, mut commands: Commands) {
     let ViewCommand::Picture(format, width) = *command else { return };
     let scene = scene.into_scene();
-    let level = if scene.tab == Tab::Edit { scene.draft.level() } else { scene.level };
-    let (caption, spotlight) = (caption(&scene), spotlight::of_step(&scene.contents(default()), &scene));
-    let sheet = Sheet { facts: vec![scene.facts()], spotlight, ..Sheet::new(scene.subject(), &level.name, &caption) };
     let mut names =
         (1..).map(|number| PathBuf::from(format!("{}-{number}.{}", scene.level.file_stem(), format.extension())));
     let path = names.find(|path| !files::exists(path)).unwrap_or_default();
-    let outcome = files::write(&path, Purpose::Results, None, |out| sheet.lay_out(width).write(format, out));
+    let outcome = files::write(&path, Purpose::Results, None, |out| of_board(&scene, width).write(format, out));
     let saved = |()| Notice::success(&format!("Saved {}", files::full_path(&path).display()));
     commands.write_message(Command::Notify(outcome.map_or_else(Notice::failure, saved)));
+}
+
+/// The board as it is shown, but whole, and without the selection.
+pub fn of_board(scene: &Scene, width: u32) -> Picture {
+    let level = if scene.tab == Tab::Edit { scene.draft.level() } else { scene.level };
+    let (caption, spotlight) = (caption(scene), spotlight::of_step(&scene.contents(default()), scene));
+    Sheet { facts: vec![scene.facts()], spotlight, ..Sheet::new(scene.subject(), &level.name, &caption) }.lay_out(width)
 }
 
 fn caption(scene: &Scene) -> String {

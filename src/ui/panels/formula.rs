@@ -86,14 +86,14 @@ fn formula(scene: &Scene, update: &Update, rates: &Rates) -> Formula {
         .plain(&format!(" + {step_size} "), &format!(" + {} × ", number(alpha)));
     let (reward, steps) = match update.cause {
         Cause::Trace(trace) => {
-            let error = start.plain("× ", "").term("error", operand(update.error), Hue::Wrong);
+            let error = start.plain("× ", "").term("error", operand(update.error), Hue::Note);
             return error.plain(" × ", " × ").term("z", number(trace), Hue::Note);
         }
         Cause::Gradient { is_taken, chance, discount } => {
             let sign = unbroken(if is_taken { "(1 − " } else { "(0 − " });
             return start
                 .plain("γᵗ ", &format!("{} × ", number(discount)))
-                .term("error", operand(update.error), Hue::Wrong)
+                .term("error", operand(update.error), Hue::Note)
                 .plain(&format!(" {sign}"), &format!(" × {sign}"))
                 .term("π(a|s)", number(chance), Hue::Note)
                 .plain(")", ")");
@@ -136,7 +136,7 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, update: &Update) {
         formula(scene, update, &rates).show(ui);
         if !matches!(update.cause, Cause::Trace(_) | Cause::Gradient { .. }) {
             let target = format!("The target was {}, so the error was ", number(update.target));
-            coloured(ui, &[(&target, None), (&number(update.error), Some(Hue::Wrong)), (".", None)]);
+            coloured(ui, &[(&target, None), (&number(update.error), Some(Hue::Note)), (".", None)]);
         }
     });
     sources(ui, scene, update);
@@ -159,7 +159,7 @@ fn sources(ui: &mut Ui, scene: &Scene, update: &Update) {
                 "just as"
             };
             let whose = if is_taken { "This action was taken" } else { "Another action was taken" };
-            return say("The ", "error", Hue::Wrong, format!("is that of V. {whose}, and did {verdict} V expected."));
+            return say("The ", "error", Hue::Note, format!("is that of V. {whose}, and did {verdict} V expected."));
         }
         Cause::Steps(steps) if update.next.basis == Basis::Ended => {
             let rewards = counted(steps, "reward");

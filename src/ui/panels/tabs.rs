@@ -7,10 +7,11 @@ use super::{cell, charts, curves, explain, findings, q_table, settings, statisti
 use crate::game::Command;
 use crate::game::tabs::Panel;
 use crate::lesson::Part;
+use crate::learn::Updates;
 use crate::ui::context::Cx;
 
 const LEAST_HEIGHT_FOR_TWO: f32 = 500.0;
-const MOST_HEIGHT_OF_STEP: f32 = 420.0;
+const MOST_HEIGHT_OF_STEP: f32 = 380.0;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let findings = match cx.scene.findings().count() {
@@ -38,7 +39,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     }
     // The step has room of its own, so that the charts below do not jump with the length of its explanation.
     if shown == Panel::Run && ui.available_height() >= LEAST_HEIGHT_FOR_TWO {
-        let height = (ui.available_height() * 0.47).min(MOST_HEIGHT_OF_STEP);
+        let lists_updates = cx.scene.settings.algorithm.about().updates != Updates::OneAStep;
+        let height = (ui.available_height() * 0.42).min(MOST_HEIGHT_OF_STEP) + if lists_updates { 70.0 } else { 0.0 };
         ScrollArea::vertical()
             .id_salt("step")
             .max_height(height)

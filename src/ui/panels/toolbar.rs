@@ -55,7 +55,6 @@ fn icon(ui: &mut Ui, cx: &mut Cx, icon: &str, is_on: bool, command: Command) {
 
 fn playback(ui: &mut Ui, cx: &mut Cx) {
     let (is_running, is_planning) = (cx.scene.playback.is_running(), cx.scene.tab == Tab::Plan);
-    icon(ui, cx, "❙◀◀", false, Command::Playback(PlaybackCommand::Reset));
     icon(ui, cx, "❙◀", false, Command::Playback(PlaybackCommand::Back));
     let run = if is_running { ("❚❚", "Pause") } else { ("▶", "Run") };
     cx.icon_button(ui, run, true, Command::Playback(PlaybackCommand::RunOrPause));
@@ -64,6 +63,7 @@ fn playback(ui: &mut Ui, cx: &mut Cx) {
     if !is_planning {
         icon(ui, cx, "↺", false, Command::Playback(PlaybackCommand::NextEpisode));
     }
+    icon(ui, cx, "⌫", false, Command::Playback(PlaybackCommand::Reset));
     ui.separator();
     icon(ui, cx, "−", false, Command::Speed(SpeedCommand::Slower));
     let unit = if is_planning { "sweeps" } else { "steps" };
