@@ -22,6 +22,7 @@ mod manual;
 mod measures;
 mod outputs;
 mod own_learners;
+mod pictures;
 mod planning;
 mod prediction;
 mod recordings;

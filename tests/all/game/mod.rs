@@ -12,6 +12,7 @@ mod links;
 #[cfg(target_os = "linux")]
 mod monkey;
 mod panels;
+mod pictures;
 mod planning;
 mod recordings;
 mod reloads;
