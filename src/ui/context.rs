@@ -27,12 +27,20 @@ impl Cx<'_> {
         self.custom_button(ui, Button::new(self.wording(&command).0), command);
     }
 
-    pub fn custom_button(&mut self, ui: &mut Ui, button: Button, command: Command) {
+    /// The same with an icon, and the name that a screen reader says, if that is not its usual label.
+    pub fn icon_button(&mut self, ui: &mut Ui, (icon, name): (&str, Option<&str>), is_on: bool, command: Command) {
+        let name = name.unwrap_or(self.wording(&command).0);
+        let button = Button::selectable(is_on, RichText::new(icon).size(15.0)).min_size(vec2(32.0, 26.0));
+        let response = self.custom_button(ui, button, command);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+    }
+
+    pub fn custom_button(&mut self, ui: &mut Ui, button: Button, command: Command) -> Response {
         let (key, help) = (Binding::of(&command).keys[0], self.wording(&command).1);
         let is_refused = command.branches() && self.scene.recording.is_some();
         self.on_click(ui.add_enabled(!is_refused, button), command)
             .on_hover_text(format!("{help} ({key})"))
-            .on_disabled_hover_text(if is_refused { Command::REFUSAL } else { help });
+            .on_disabled_hover_text(if is_refused { Command::REFUSAL } else { help })
     }
 
     /// The label and the help of a command's button.
@@ -44,14 +52,6 @@ impl Cx<'_> {
             }
             _ => (Binding::of(command).button, Binding::of(command).help),
         }
-    }
-
-    /// The same with an icon. Its name is in its tooltip, and is what a screen reader says.
-    pub fn icon_button(&mut self, ui: &mut Ui, (icon, name): (&str, &str), is_on: bool, command: Command) {
-        let binding = Binding::of(&command);
-        let response = ui.add(Button::selectable(is_on, RichText::new(icon).size(15.0)).min_size(vec2(32.0, 26.0)));
-        response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), is_on, name));
-        self.on_click(response, command).on_hover_text(format!("{} ({})", binding.help, binding.keys[0]));
     }
 
     /// Sends a command if a widget was clicked.

@@ -50,13 +50,13 @@ fn menu(ui: &mut Ui, name: &str, entries: impl FnOnce(&mut Ui)) {
 }
 
 fn icon(ui: &mut Ui, cx: &mut Cx, icon: &str, is_on: bool, command: Command) {
-    cx.icon_button(ui, (icon, Binding::of(&command).button), is_on, command);
+    cx.icon_button(ui, (icon, None), is_on, command);
 }
 
 fn playback(ui: &mut Ui, cx: &mut Cx) {
     let (is_running, is_planning) = (cx.scene.playback.is_running(), cx.scene.tab == Tab::Plan);
     icon(ui, cx, "❙◀", false, Command::Playback(PlaybackCommand::Back));
-    let run = if is_running { ("❚❚", "Pause") } else { ("▶", "Run") };
+    let run = if is_running { ("❚❚", Some("Pause")) } else { ("▶", None) };
     cx.icon_button(ui, run, true, Command::Playback(PlaybackCommand::RunOrPause));
     icon(ui, cx, "▶❙", false, Command::Playback(PlaybackCommand::Step));
     icon(ui, cx, "▶▶❙", false, Command::Playback(PlaybackCommand::EndOfEpisode));
