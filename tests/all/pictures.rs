@@ -2,7 +2,7 @@
 
 use qgrid::drawing::palette::{AGENT, GOAL, LIGHT, TRAP};
 use qgrid::drawing::scale::Magnitudes;
-use qgrid::level::built_in::ALL;
+use qgrid::level::builtin::ALL;
 use qgrid::picture::{Format, Picture};
 use quick_xml::events::Event;
 

@@ -231,7 +231,7 @@ fn text_keeps_a_contrast_of_four_and_a_half_to_one() {
         for ink in
             Hue::ALL.map(|hue| hue.colour(is_dark)).into_iter().chain([visuals.text_color(), visuals.weak_text_color()])
         {
-            [visuals.panel_fill, visuals.extreme_bg_color, theme::backdrop(is_dark)]
+            [visuals.panel_fill, visuals.extreme_bg_color, palette::Palette::of(is_dark).backdrop]
                 .into_iter()
                 .for_each(|paper| check(ink, paper));
         }
