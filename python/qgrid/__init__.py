@@ -6,6 +6,7 @@ Importing it registers the Gymnasium environment `qgrid/Level-v0`.
 from ._env import LevelEnv
 from ._exact import Grade, Solution, grade, solve
 from ._learning import Finding, Remedy, Result, Training, compare, train
+from ._picture import Picture, picture
 from ._qgrid import Error, __version__, levels
 from ._report import Mistake, Report
 from ._watch import Watched, watch
@@ -16,6 +17,7 @@ __all__ = [
     "Grade",
     "LevelEnv",
     "Mistake",
+    "Picture",
     "Remedy",
     "Report",
     "Result",
@@ -26,6 +28,7 @@ __all__ = [
     "compare",
     "grade",
     "levels",
+    "picture",
     "solve",
     "train",
     "watch",

@@ -23,10 +23,10 @@ class LevelEnv(Walk, gymnasium.Env[int, int]):
         level: A built-in name, or the path of a level file.
         actions: The actions and their order, in place of the level's, such as "left,down,right,up".
         max_episode_steps: The step at which an episode is truncated, in place of the level's. -1 is never.
-        render_mode: "ansi", for `render` to return the map as text.
+        render_mode: "ansi" or "rgb_array", for `render` to return the map as text or as pixels.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium declares it so)
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # noqa: RUF012 (Gymnasium declares it so)
     observation_space: "gymnasium.spaces.Discrete[Any]"
     action_space: "gymnasium.spaces.Discrete[Any]"
 
@@ -64,7 +64,10 @@ class LevelEnv(Walk, gymnasium.Env[int, int]):
         return self._begin_episode(), {}
 
     def render(self) -> Any:
-        """In the mode "ansi", the map as text, with `@` for the agent."""
+        """In the mode "ansi", the map as text, with `@` for the agent. In "rgb_array", the board as pixels."""
+        if self.render_mode == "rgb_array":
+            height, width, rgb = self._frame().pixels()
+            return np.frombuffer(bytearray(rgb), np.uint8).reshape(height, width, 3)
         return self._text() if self.render_mode == "ansi" else None
 
     @property

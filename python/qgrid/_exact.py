@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _qgrid
-from ._keywords import optional_text, singles
+from ._keywords import singles
 from ._tables import Table, given
-from ._task import Actions, LevelOrEnv, required_task
+from ._task import Actions, LevelOrEnv, required_task, step_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def solve(
             environment's present one.
     """
     task, settings = required_task(level_or_env, actions), singles({"gamma": gamma, "max_steps": max_steps})
-    return Solution(**_qgrid.solve(task, settings, _step_count(level_or_env, at_step)))
+    return Solution(**_qgrid.solve(task, settings, step_count(level_or_env, at_step)))
 
 
 def grade(
@@ -93,9 +93,4 @@ def grade(
     state or by `(state, action)`, or the path of a file that `qgrid grade` reads. The other arguments are `solve`'s.
     """
     task, settings = required_task(level_or_env, actions), singles({"gamma": gamma, "max_steps": max_steps})
-    return Grade(**_qgrid.grade(task, given(q_or_policy, task), settings, _step_count(level_or_env, at_step)))
-
-
-def _step_count(source: LevelOrEnv, at_step: int | None) -> str | None:
-    env = getattr(source, "unwrapped", None)
-    return optional_text(env.steps if at_step is None and isinstance(env, _qgrid.Walk) else at_step)
+    return Grade(**_qgrid.grade(task, given(q_or_policy, task), settings, step_count(level_or_env, at_step)))

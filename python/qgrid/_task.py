@@ -6,8 +6,10 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 import gymnasium
+import numpy as np
 
-from ._qgrid import Error, Task
+from ._keywords import optional_text
+from ._qgrid import Error, Task, Walk
 
 Level: TypeAlias = str | PathLike[str]
 LevelOrEnv: TypeAlias = Level | gymnasium.Env[Any, Any]
@@ -43,6 +45,18 @@ def required_task(source: LevelOrEnv, actions: Actions | None = None) -> Task:
 
 def open_level(level: Level, actions: Actions | None) -> Task:
     return Task.open(level, actions if actions is None or isinstance(actions, str) else ",".join(actions))
+
+
+def map_of(source: LevelOrEnv) -> list[str] | None:
+    """The rows of an environment's `desc`, as a lake has one."""
+    desc = getattr(getattr(source, "unwrapped", source), "desc", None)
+    return ["".join(row) for row in desc.astype(str)] if isinstance(desc, np.ndarray) and desc.ndim == 2 else None
+
+
+def step_count(source: LevelOrEnv, at_step: int | None) -> str | None:
+    """The steps that decide which map is in force: those given, or else a level's environment's own."""
+    env = getattr(source, "unwrapped", None)
+    return optional_text(env.steps if at_step is None and isinstance(env, Walk) else at_step)
 
 
 def _time_limits(env: Any) -> Iterator[int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ._qgrid import Error, Watcher
 from ._report import Report
-from ._task import task_of
+from ._task import map_of, task_of
 
 
 class Watched:
@@ -39,7 +39,7 @@ class Watched:
         `gamma` is the discount to grade the policy under where the loop's own does not show.
         """
         self._watcher.look(self._table, everywhere=True)
-        report = Report(self._watcher.report(gamma))
+        report = Report(self._watcher.report(gamma, map_of(self.env)))
         if show:
             report._show()
         return report
@@ -47,8 +47,7 @@ class Watched:
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the loop so far as a run that the window plays, with its mistakes on the timeline."""
         self._watcher.look(self._table, everywhere=True)
-        desc = getattr(getattr(self.env, "unwrapped", self.env), "desc", None)
-        self._watcher.save(path, ["".join(row) for row in desc.astype(str)] if isinstance(desc, np.ndarray) else None)
+        self._watcher.save(path, map_of(self.env))
 
     def __getattr__(self, name: str) -> Any:
         if name == "env":

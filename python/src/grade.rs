@@ -24,7 +24,7 @@ pub enum Given {
 }
 
 impl Given {
-    fn read(&self, world: &World) -> PyResult<Submission> {
+    pub fn read(&self, world: &World) -> PyResult<Submission> {
         let (read, name) = match self {
             Self::Array(bytes) => (Submission::read(world, bytes), "the table".into()),
             Self::File(path) => (Submission::open(world, path), printable(&path.to_string_lossy())),

@@ -4,6 +4,7 @@ mod array;
 mod compare;
 mod error;
 mod grade;
+mod picture;
 mod plain;
 mod render;
 mod settings;
@@ -34,6 +35,7 @@ fn command(py: Python, words: Vec<OsString>) -> u8 {
 fn _qgrid(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<error::Error>())?;
+    module.add_class::<picture::Drawing>()?;
     module.add_class::<task::Task>()?;
     module.add_class::<walk::Walk>()?;
     module.add_class::<watch::Diagnosis>()?;
@@ -42,6 +44,7 @@ fn _qgrid(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;
     module.add_function(wrap_pyfunction!(grade::grade, module)?)?;
+    module.add_function(wrap_pyfunction!(picture::picture, module)?)?;
     module.add_function(wrap_pyfunction!(train::train, module)?)?;
     module.add_function(wrap_pyfunction!(compare::compare, module)?)?;
     Ok(())

@@ -5,14 +5,19 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use qgrid::mdp::{Action, State};
+use qgrid::picture::Picture;
 use qgrid::random::{Generator, Uniform};
 use qgrid::world::World;
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{error, numbered};
+use crate::picture::Drawing;
 use crate::render;
 use crate::task::Task;
+
+/// In pixels.
+const FRAME_WIDTH: u32 = 640;
 
 pyo3::import_exception!(gymnasium.error, ResetNeeded);
 
@@ -118,6 +123,10 @@ impl Walk {
 
     fn _text(&mut self) -> PyResult<String> {
         self.begun().map(|begun| render::text(begun.world(), begun.at.state))
+    }
+
+    fn _frame(&mut self) -> PyResult<Drawing> {
+        self.begun().map(|begun| Drawing(Picture::of_state(begun.world(), begun.at.state, FRAME_WIDTH)))
     }
 
     fn _position(&self) -> PyResult<Option<Vec<u8>>> {

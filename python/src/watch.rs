@@ -13,13 +13,18 @@ use qgrid::export::plot::{self, Format};
 use qgrid::learn::Settings;
 use qgrid::level::MAX_STATES;
 use qgrid::mdp::{Action, MAX_ACTIONS, State};
+use qgrid::picture::Picture;
 use qgrid::run::{Close, Curve};
 use qgrid::solve::Budget;
 use qgrid::world::{Table, World};
 
 use crate::error::error;
+use crate::picture::Drawing;
 use crate::task::Task;
 use crate::watched_table::{WatchedTable, quoted};
+
+/// In pixels.
+const BOARD_WIDTH: u32 = 900;
 
 /// Follows one loop. It is handed the table at each look, and so holds nothing of the user's.
 #[pyclass(module = "qgrid._qgrid")]
@@ -100,14 +105,18 @@ impl Watcher {
         Ok(())
     }
 
-    fn report(&self, py: Python, gamma: Option<f64>) -> PyResult<Diagnosis> {
+    /// `map` is a lake's `desc`, here and in `save`.
+    fn report(&self, py: Python, gamma: Option<f64>, map: Option<Vec<String>>) -> PyResult<Diagnosis> {
         if let Some(gamma) = gamma.filter(|gamma| !(0.0..=1.0).contains(gamma)) {
             return Err(error(format!("gamma is {gamma}, and must be from 0 to 1")));
         }
-        Ok(py.detach(|| Diagnosis { report: self.diagnose(gamma), curve: self.recorder.progress().curve().clone() }))
+        Ok(py.detach(|| {
+            let report = self.diagnose(gamma);
+            let (board, curve) = (self.board(&report, map.as_deref()), self.recorder.progress().curve().clone());
+            Diagnosis { report, board, curve }
+        }))
     }
 
-    /// `map` is a lake's `desc`.
     fn save(&self, py: Python, path: PathBuf, map: Option<Vec<String>>) -> PyResult<()> {
         let Some((task, (world, settings))) = self.task.as_ref().map(Py::get).zip(self.known()) else {
             return Err(error("this run cannot be drawn: its environment has no table `P` that fits its spaces"));
@@ -166,6 +175,16 @@ impl Watcher {
         Some((with_seen_starts.map_or_else(|| world.clone(), Arc::new), settings))
     }
 
+    /// The table on its map, if the environment can be drawn.
+    fn board(&self, report: &Report, map: Option<&[String]>) -> Option<Drawing> {
+        let level = diagnosis::level_to_draw(&self.known()?.0, self.task.as_ref()?.get().level.as_deref(), map).ok()?;
+        let (first, q) = diagnosis::table_on_level(self.recorder.q(), &level).ok()?;
+        let world = first.at_step(self.recorder.progress().steps());
+        let solve = |gamma| qgrid::solve::solve(world, gamma, &mut Budget::standard(world.states())).ok();
+        let exact = report.standing.map(|it| it.gamma).filter(|gamma| (0.0..=1.0).contains(gamma)).and_then(solve);
+        Some(Drawing(Picture::of_table("Your table", world, &q, exact.as_ref(), BOARD_WIDTH)))
+    }
+
     fn diagnose(&self, gamma: Option<f64>) -> Report {
         let known = self.known();
         let known = known.as_ref().map(|(world, it)| (world, Settings { gamma: gamma.unwrap_or(it.gamma), ..*it }));
@@ -177,6 +196,7 @@ impl Watcher {
 #[pyclass(frozen, module = "qgrid._qgrid")]
 pub struct Diagnosis {
     report: Report,
+    board: Option<Drawing>,
     curve: Curve,
 }
 
@@ -210,7 +230,7 @@ impl Diagnosis {
 
     /// The report's figures, each as SVG.
     fn figures(&self) -> PyResult<Vec<String>> {
-        let mut figures = Vec::new();
+        let mut figures = Vec::from_iter(self.board.as_ref().map(Drawing::svg).transpose()?);
         if self.curve.buckets().count() > 1 {
             let mut svg = Vec::new();
             plot::write(&Figure::of_returns("Your loop's returns", &self.curve), Format::Svg, &mut svg)?;

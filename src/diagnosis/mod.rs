@@ -23,5 +23,5 @@ mod wrong_rules;
 pub use mistake::Mistake;
 pub use recorder::{MAX_RECORDED_CHANGES, MAX_RECORDED_STEPS, Recorder};
 pub use report::{Report, Standing};
-pub use saving::{SaveError, replay, save};
+pub use saving::{SaveError, level_to_draw, replay, save, table_on_level};
 pub use spaces::Spaces;

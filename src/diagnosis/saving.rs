@@ -50,24 +50,48 @@ pub fn replay(
     map: Option<&[String]>,
     step_limit: Option<u64>,
 ) -> Result<(Level, Run), SaveError> {
-    let level = match (level, world.as_table()) {
-        (Some(level), _) => Ok(level.clone()),
-        (None, Some(table)) => level_of(table, world.shape(), map),
-        (None, None) => Err("its world is a level's, but the level was not given".into()),
-    };
-    let level = level.map_err(SaveError::NotDrawn)?;
+    let level = level_to_draw(world, level, map).map_err(SaveError::NotDrawn)?;
     let run = on_level(recorder, report, &level, step_limit).map_err(SaveError::NotDrawn)?;
     Ok((level, run))
 }
 
-fn on_level(recorder: &Recorder, report: &Report, level: &Level, step_limit: Option<u64>) -> Result<Run, String> {
-    let world = Arc::new(World::new(&level.rules).map_err(|flaw| flaw.to_string())?);
-    let shape = recorder.q().shape();
+/// The level that a world is drawn as, or why there is none. The arguments are those of [`replay`].
+pub fn level_to_draw(world: &World, level: Option<&Level>, map: Option<&[String]>) -> Result<Level, String> {
+    match (level, world.as_table()) {
+        (Some(level), _) => Ok(level.clone()),
+        (None, Some(table)) => level_of(table, world.shape(), map),
+        (None, None) => Err("its world is a level's, but the level was not given".into()),
+    }
+}
+
+/// A level's world, and a loop's table in that world's own numbers.
+pub fn table_on_level(q: &QTable, level: &Level) -> Result<(Arc<World>, QTable), String> {
+    let (world, numbers) = numbered_world(q, level)?;
+    let table = renumbered_table(q, &world, &numbers);
+    Ok((world, table))
+}
+
+/// A level's world, and the row of a loop's table for each of its states.
+fn numbered_world(q: &QTable, level: &Level) -> Result<(Arc<World>, Vec<usize>), String> {
+    let (world, shape) = (Arc::new(World::new(&level.rules).map_err(|flaw| flaw.to_string())?), q.shape());
     let numbering = [Numbering::States, Numbering::Taxi]
         .into_iter()
         .find(|numbering| numbering.rows(&world) == Some(shape.states) && shape.actions == world.actions())
         .ok_or_else(|| format!("a table of {} × {} does not fit its world", shape.states, shape.actions))?;
     let numbers = numbering.numbers(&world);
+    Ok((world, numbers))
+}
+
+fn renumbered_table(q: &QTable, world: &World, numbers: &[usize]) -> QTable {
+    let mut table = QTable::new(world.shape(), 0.0);
+    for (state, &number) in numbers.iter().enumerate() {
+        world.all_actions().iter().for_each(|action| table.set(state, action, q.get(number, action)));
+    }
+    table
+}
+
+fn on_level(recorder: &Recorder, report: &Report, level: &Level, step_limit: Option<u64>) -> Result<Run, String> {
+    let (world, numbers) = numbered_world(recorder.q(), level)?;
     let recording = renumbered(recorder.recording(), &world, &numbers)?;
 
     // A γ above 1 shows in the rule, but has no exact values.
@@ -89,11 +113,9 @@ fn on_level(recorder: &Recorder, report: &Report, level: &Level, step_limit: Opt
 
 /// A recording in the world's own numbers. `numbers` has the loop's for each state. Rows that are no state are left out.
 fn renumbered(recording: &Recording, world: &World, numbers: &[usize]) -> Result<Recording, String> {
-    let (mut states, mut initial) = (vec![None; recording.initial.states()], QTable::new(world.shape(), 0.0));
-    for (state, &number) in numbers.iter().enumerate() {
-        states[number] = Some(state as u32);
-        world.all_actions().iter().for_each(|action| initial.set(state, action, recording.initial.get(number, action)));
-    }
+    let (mut states, initial) =
+        (vec![None; recording.initial.states()], renumbered_table(&recording.initial, world, numbers));
+    numbers.iter().enumerate().for_each(|(state, &number)| states[number] = Some(state as u32));
     let (mut steps, mut changes) = (Vec::with_capacity(recording.steps.len()), Vec::new());
     let kept = recording.steps.iter().take_while(|step| step.changes_end as usize <= MAX_RECORDED_CHANGES);
     for (index, step) in kept.enumerate() {

@@ -64,7 +64,7 @@ pub fn entries(contents: &Contents) -> Vec<(Symbol, String)> {
     };
     let arrows_mean = match (contents.learner.map(|learner| learner.about().estimates), contents.shown) {
         (_, Some(Shown::Exact(_) | Shown::Solved(_) | Shown::Plan(_))) => "best action",
-        (_, Some(Shown::Submitted(_))) => "the file's action",
+        (_, Some(Shown::Submitted(_))) => "its action",
         (Some(Estimand::OwnPolicy), Some(Shown::Values(_) | Shown::OwnExact(_) | Shown::OwnError(_))) => {
             "as long as its chance"
         }
@@ -80,7 +80,11 @@ pub fn entries(contents: &Contents) -> Vec<(Symbol, String)> {
         (stop.is_some(), Symbol::Destination, "destination"),
         (!survey.starts_anywhere(), letter('S'), "start"),
         (survey.tiles.values().any(|(tile, _)| tile.effect == Some(Effect::Restart)), letter('↺'), "restart"),
-        (contents.is_learned() || contents.is_counts(), Symbol::Swatch(palette.untried), "untried"),
+        (
+            contents.q.is_some() && (contents.is_learned() || contents.is_counts()),
+            Symbol::Swatch(palette.untried),
+            "untried",
+        ),
         (has_cells_out_of_reach, letter('╱'), "out of reach"),
         (has_values, letter('→'), arrows_mean),
         (has_act(Act::Stay), letter('○'), "stay"),

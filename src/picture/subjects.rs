@@ -6,6 +6,7 @@ use crate::drawing::contents::Subject;
 use crate::drawing::palette::LIGHT;
 use crate::drawing::shown::Shown;
 use crate::drawing::survey::Survey;
+use crate::grading::Submission;
 use crate::learn::{Learner, QTable};
 use crate::mdp::State;
 use crate::run::Run;
@@ -39,8 +40,17 @@ impl Picture {
     pub fn of_table(title: &str, world: &World, q: &QTable, exact: Option<&Solution>, width: u32) -> Self {
         let survey = Survey::of(world);
         let bare = Subject::of(world, &survey, &LIGHT);
-        let subject = Subject { shown: Some(Shown::Learned(q)), q: Some(q), judge: exact, ..bare };
+        let subject = Subject { shown: Some(Shown::Table(q)), judge: exact, ..bare };
         Sheet::new(subject, title, "The table's values, and its greedy policy.").lay_out(width)
+    }
+
+    /// A table or a policy that was handed in, with the arrows that are not optimal marked.
+    pub fn of_submission(title: &str, submission: &Submission, exact: &Solution, width: u32) -> Self {
+        let (world, gamma) = (exact.values.world(), exact.values.gamma());
+        let (survey, shown) = (Survey::of(world), Some(Shown::Submitted(submission)));
+        let what = if submission.q.is_some() { "A table's values and its greedy policy" } else { "A policy" };
+        let subject = Subject { shown, judge: Some(exact), ..Subject::of(world, &survey, &LIGHT) };
+        Sheet::new(subject, title, &format!("{what}, held against the best policy at γ {gamma}.")).lay_out(width)
     }
 
     /// The map with the agent in some state, and no title, key or caption.

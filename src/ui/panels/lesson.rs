@@ -85,7 +85,7 @@ fn controls(ui: &mut Ui, cx: &mut Cx, sitting: &Sitting) {
             cx.custom_button(ui, Button::new("Show me"), next);
         }
         None if sitting.is_at_end() => ending(ui, cx, sitting),
-        None => cx.custom_button(ui, Button::new("Next ›").selected(true), next),
+        None => drop(cx.custom_button(ui, Button::new("Next ›").selected(true), next)),
     }
 }
 

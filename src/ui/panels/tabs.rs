@@ -6,8 +6,8 @@ use super::lesson::pointable;
 use super::{cell, charts, curves, explain, findings, q_table, settings, statistics, stops};
 use crate::game::Command;
 use crate::game::tabs::Panel;
-use crate::lesson::Part;
 use crate::learn::Updates;
+use crate::lesson::Part;
 use crate::ui::context::Cx;
 
 const LEAST_HEIGHT_FOR_TWO: f32 = 500.0;
