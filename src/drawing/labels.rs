@@ -43,10 +43,11 @@ impl Spotlight {
 
 /// A value with at most so many digits, shortened until it fits a width in ems.
 fn fitted(value: f64, digits: usize, width: f32) -> String {
+    let is_whole = (value - value.round()).abs() < DUST;
     let fits = |text: &str| {
         let ems: f32 = text.bytes().map(|byte| if b".-".contains(&byte) { 0.35 } else { 0.62 }).sum();
         let has_decimals = text.contains('.') && !text.contains('e');
-        ems <= width && !(has_decimals && (value.fract() == 0.0 || text.matches(char::is_numeric).count() > digits))
+        ems <= width && !(has_decimals && (is_whole || text.matches(char::is_numeric).count() > digits))
     };
     if value != 0.0 && value.abs() < DUST { "≈0".into() } else { label(value, fits) }
 }

@@ -91,7 +91,7 @@ impl Palette {
 
     /// A rim or a sign that numbers may be written over.
     pub fn watermark(&self, colour: Color32) -> Color32 {
-        self.floor.lerp_to_gamma(colour, if self.is_dark { 0.38 } else { 0.5 })
+        self.floor.lerp_to_gamma(colour, if self.is_dark { 0.3 } else { 0.5 })
     }
 
     /// A colour that reads on white, made to read on this floor.

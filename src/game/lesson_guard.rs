@@ -32,6 +32,12 @@ fn is_harmless(command: &Command) -> bool {
             | Command::Notify(_)
             | Command::DismissNotice
             | Command::Edit(EditCommand::EndGesture)
-            | Command::View(ViewCommand::Fit | ViewCommand::Picture | ViewCommand::ToggleHelp | ViewCommand::Escape)
+            | Command::View(
+                ViewCommand::Fit
+                    | ViewCommand::Picture(..)
+                    | ViewCommand::TogglePresenting
+                    | ViewCommand::ToggleHelp
+                    | ViewCommand::Escape
+            )
     )
 }

@@ -2,7 +2,7 @@
 
 use emath::{Align2, Pos2, Rect, Vec2, pos2, vec2};
 
-use super::{Bitmap, Picture, WIDTHS};
+use super::laid_out::{Bitmap, Picture, WIDTHS};
 use crate::drawing::canvas::{Canvas, Font};
 use crate::drawing::contents::{Contents, Subject};
 use crate::drawing::labels::{self, Spotlight};

@@ -1,6 +1,6 @@
 //! The usual pictures. Each takes a title, and a width in pixels.
 
-use super::Picture;
+use super::laid_out::Picture;
 use super::sheet::Sheet;
 use crate::drawing::contents::Subject;
 use crate::drawing::palette::LIGHT;

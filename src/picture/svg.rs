@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ecolor::Color32;
 use emath::{Align, Pos2, Rect};
 
-use super::{Bitmap, Picture};
+use super::laid_out::{Bitmap, Picture};
 use crate::drawing::canvas::{Font, Pen, Shape};
 use crate::export;
 

@@ -95,7 +95,7 @@ fn a_cell_that_no_start_leads_to_is_named_and_a_teleport_is_not_taken_for_one() 
     let mut panels = Panels::new(&open.replace("a.", "a#."));
     panels.game().send(Command::Select(Some(5)));
     panels.click("Cell");
-    panels.says(&["╱out of reach", "(0, 5) is out of reach"]);
+    panels.says(&["out of reach\n", "(0, 5) is out of reach"]);
 }
 
 #[test]
