@@ -77,6 +77,9 @@ fn status(scene: &Scene) -> (String, Option<Hue>) {
     if let Some(status) = super::recording::status(scene) {
         return (status, None);
     }
+    if scene.lesson.prediction().is_some() {
+        return ("Paused until you have guessed.".into(), None);
+    }
     let stopped = |why: String| (format!("Stopped: {why}."), Some(Hue::Next));
     match scene.playback.pause {
         Some(Pause::Finished) => (
