@@ -185,10 +185,10 @@ impl Labels<'_> {
         let signed = |reward: f64| format!("{}{}", if reward > 0.0 { "+" } else { "" }, number(reward));
         match (spotlight.reward.filter(|paid| paid.0 == place), contents.scenery.tile(place).0.reward) {
             (Some((_, paid)), _) if is_bare => plate(canvas, at, anchor, signed(paid), size, lit),
-            // Astride the edge, between two rows of numbers.
+            // Between two rows of numbers.
             (Some((_, paid)), _) => {
-                let at = contents.slots.of_moves(rect).lerp_inside([0.94, 0.74]);
-                plate(canvas, at, Align2::CENTER_CENTER, format!("r {}", number(paid)), (size - 1.0).max(10.0), lit)
+                let at = contents.slots.of_moves(rect).lerp_inside([0.96, 0.72]);
+                plate(canvas, at, Align2::RIGHT_CENTER, format!("r {}", number(paid)), (size - 1.0).max(10.0), lit)
             }
             (None, Some(reward)) => drop(canvas.text(at, anchor, signed(reward), Font::bold(size), canvas.palette.ink)),
             (None, None) => {}

@@ -43,7 +43,7 @@ impl Magnitudes {
         Self { largest: self.largest.max(other.largest), ..self }
     }
 
-    /// The largest value, unless that is more than twice the size that four fifths of the values stay under.
+    /// The largest value, unless that is more than four times the size that four fifths of the values stay under.
     pub fn scale(&self) -> Scale {
         let (most, mut seen) = (self.counts.iter().sum::<u32>() as f64 * 0.8, 0);
         let bin = self.counts.iter().position(|count| {
@@ -52,7 +52,7 @@ impl Magnitudes {
         });
         let usual = f64::from(f32::from_bits((bin.unwrap_or(0) as u32 + 1) << IGNORED_BITS));
         // Where most values are still near zero, the few that are not must keep their differences.
-        let full = if self.largest > 2.0 * usual { usual.max(self.largest / 20.0) } else { self.largest };
+        let full = if self.largest > 4.0 * usual { usual.max(self.largest / 20.0) } else { self.largest };
         Scale { full, is_exceeded: full < self.largest }
     }
 }

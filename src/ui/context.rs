@@ -30,7 +30,7 @@ impl Cx<'_> {
     /// The same with an icon, and the name that a screen reader says, if that is not its usual label.
     pub fn icon_button(&mut self, ui: &mut Ui, (icon, name): (&str, Option<&str>), is_on: bool, command: Command) {
         let name = name.unwrap_or(self.wording(&command).0);
-        let button = Button::selectable(is_on, RichText::new(icon).size(15.0)).min_size(vec2(32.0, 26.0));
+        let button = Button::selectable(is_on, RichText::new(icon).size(15.0)).min_size(vec2(28.0, 26.0));
         let response = self.custom_button(ui, button, command);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
     }

@@ -68,7 +68,8 @@ fn arrange(ui: &mut Ui, cx: &mut Cx) {
     } else {
         let frame = frame.fill(Palette::of(ui.visuals().dark_mode).backdrop);
         Panel::bottom("footer").frame(frame).show_separator_line(false).show(ui, |ui| {
-            if !is_cramped(ui) {
+            let is_crowded_by_lesson = cx.scene.lesson.is_some() && ui.content_rect().height() < 700.0;
+            if !is_cramped(ui) && !is_crowded_by_lesson {
                 board::legend::show(ui, cx);
             }
             if tab == Tab::Learn {

@@ -111,9 +111,7 @@ fn one(ui: &mut Ui, cx: &mut Cx, grid: &Grid, facts: usize, frame: Rect) {
 fn caption(facts: &Facts) -> Option<String> {
     let used = || Vec::from_iter(facts.used.iter().map(|cell| format!("{},{}", cell.row, cell.col))).join(" ");
     match &facts.passenger {
-        Some(ride) => {
-            Some(printable(&format!("{} → {}", ride.at.map_or("aboard".into(), String::from), ride.destination)))
-        }
+        Some(ride) => Some(printable(&format!("{} → {}", ride.at.map_or("in".into(), String::from), ride.destination))),
         None => (!facts.used.is_empty() && facts.items.is_empty()).then(|| format!("used {}", used())),
     }
 }

@@ -158,7 +158,7 @@ pub(super) fn pointable(ui: &mut Ui, cx: &mut Cx, part: Part, show: impl FnOnce(
     let rect = ui.scope(|ui| show(ui, cx)).response.rect;
     // The frame stands in the panel's margin.
     let mut painter = ui.painter().clone();
-    painter.set_clip_rect(ui.clip_rect().expand2(vec2(8.0, 0.0)));
+    painter.set_clip_rect(ui.clip_rect().expand2(vec2(8.0, 3.0)));
     painter.rect_stroke(rect.expand2(vec2(5.0, 2.0)), 4.0, Stroke::new(2.0, Hue::Note.on(ui)), StrokeKind::Middle);
     let (id, page) = (Id::new("pointed at"), Id::new((&sitting.played.title, sitting.index)));
     if ui.data(|data| data.get_temp(id)) != Some(page) {

@@ -18,7 +18,9 @@ use crate::ui::controls::Binding;
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().interact_size.y = 26.0;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        // Tight enough for one row on a screen that is 1024 wide.
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         menu(ui, "File", |ui| file_menu(ui, cx));
         menu(ui, "Levels", |ui| levels_menu::show(ui, cx));
         menu(ui, "Lessons", |ui| super::lessons_menu::show(ui, cx));
@@ -35,7 +37,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
         if cx.scene.tab == Tab::Learn {
             // A combo box does not wrap to the next row by itself.
-            ui.allocate_ui(vec2(160.0, 26.0), |ui| view_menu(ui, cx));
+            ui.allocate_ui(vec2(150.0, 26.0), |ui| view_menu(ui, cx));
         }
         if cx.scene.tab != Tab::Compare {
             icon(ui, cx, "⊡", false, Command::View(ViewCommand::Fit));
@@ -71,14 +73,15 @@ fn playback(ui: &mut Ui, cx: &mut Cx) {
         true => "full speed".into(),
         false => format!("{} {unit}/s", cx.scene.speed.steps_a_second()),
     };
-    ui.add_sized(vec2(88.0, 26.0), Label::new(speed).extend());
+    ui.add_sized(vec2(80.0, 26.0), Label::new(speed).extend());
     icon(ui, cx, "+", false, Command::Speed(SpeedCommand::Faster));
     icon(ui, cx, "⚡", cx.scene.speed.is_full, Command::Speed(SpeedCommand::ToggleFull));
 }
 
 fn view_menu(ui: &mut Ui, cx: &mut Cx) {
     let menu = ComboBox::from_id_salt("view")
-        .width(156.0)
+        .width(146.0)
+        .truncate()
         .selected_text(cx.scene.viewing.view.name(cx.scene.estimates()))
         .show_ui(ui, |ui| {
             for view in View::available(cx.scene.settings, cx.scene.learner, cx.scene.submitted.is_some()) {
