@@ -227,8 +227,14 @@ impl Contents<'_> {
 
     /// π(· | s), where it is drawn as an arrow of that length for each action.
     pub fn chances(&self, state: State) -> Option<&[f64]> {
+        let is_drawn = self.has_chances(state) && matches!(self.numbers_of(state), Numbers::One(_));
+        self.policy.as_ref()?.chances(state).filter(|_| is_drawn)
+    }
+
+    /// Whether the view draws a policy's chances, wherever it has numbers.
+    pub fn has_chances(&self, state: State) -> bool {
         let is_own = matches!(self.shown, Some(Shown::Values(_) | Shown::OwnExact(_) | Shown::OwnError(_)));
-        self.policy.as_ref()?.chances(state).filter(|_| is_own && matches!(self.numbers_of(state), Numbers::One(_)))
+        is_own && self.policy.as_ref().is_some_and(|policy| policy.chances(state).is_some())
     }
 
     /// What an untried state starts from, in the learned numbers on show.

@@ -67,7 +67,7 @@ pub fn draw(canvas: &mut Canvas, contents: &Contents, at: &Placement, spotlight:
     if !at.has_room_for_numbers() {
         return;
     }
-    let mut labels = Labels { canvas, contents, spotlight, size: (at.cell * 0.12).clamp(10.0, 22.0).floor() };
+    let mut labels = Labels { canvas, contents, spotlight, size: (at.cell * 0.12).clamp(10.0, 30.0).floor() };
     let has_room_for_each = at.cell >= contents.slots.smallest_cell();
     for place in at.visible() {
         let (rect, numbers, state) = (at.rect(place), contents.numbers(place), contents.scenery.state(place));
@@ -99,7 +99,7 @@ struct Labels<'a> {
 impl Labels<'_> {
     fn one(&mut self, state: State, rect: Rect, value: f64) {
         let Self { canvas, contents, spotlight, .. } = self;
-        let size = (rect.width() * 0.19).clamp(10.0, 28.0).floor();
+        let size = (rect.width() * 0.19).clamp(10.0, 44.0).floor();
         let room = if contents.scenery.stop(contents.grid.place(state)).is_some() { 0.42 } else { 0.7 };
         let (at, text) = (rect.lerp_inside([0.5, 0.18]), fitted(value, 4, rect.width() * room / size));
         match spotlight.on(state, ActionSet::all(contents.grid.rules().actions.len())) {
@@ -178,7 +178,7 @@ impl Labels<'_> {
     fn reward(&mut self, place: usize, (rect, room): (Rect, Rect), is_bare: bool) {
         let Self { canvas, contents, spotlight, size } = self;
         let (anchor, size) = match is_bare {
-            true => (Align2::CENTER_BOTTOM, (rect.width() * 0.18).clamp(10.0, 28.0).floor()),
+            true => (Align2::CENTER_BOTTOM, (rect.width() * 0.18).clamp(10.0, 44.0).floor()),
             false => (Align2::RIGHT_BOTTOM, *size),
         };
         let (at, lit) = (anchor.pos_in_rect(&room.shrink2(vec2(5.0, 3.0))), (Hue::Reward, spotlight.rim()));

@@ -69,7 +69,7 @@ fn policy(canvas: &mut Canvas, contents: &Contents, at: &Placement, state: State
         true if is_crowded => (at.cell / 750.0).clamp(0.08, 0.11),
         true => 0.16,
     };
-    let (reach, width) = (share * at.cell, (at.cell / if is_crowded { 38.0 } else { 28.0 }).clamp(1.2, 5.0));
+    let (reach, width) = (share * at.cell, (at.cell / if is_crowded { 38.0 } else { 28.0 }).clamp(1.2, 7.0));
     for action in best.iter() {
         let (act, colour) = (contents.grid.act(action), colour(action));
         let ahead = heading(act).normalized() * reach;
@@ -97,7 +97,10 @@ pub fn agent_body(contents: &Contents, at: &Placement, state: State, centre: Pos
     let side = match at.has_room_for_numbers() {
         false => (at.cell * 0.8).max(9.0),
         true if contents.has_number_for_each_action() && at.cell >= contents.slots.smallest_cell() => at.cell * 0.28,
-        true if contents.chances(state).is_some() => at.cell * 0.28,
+        // Beside the arrows, whose lengths it would hide.
+        true if contents.has_chances(state) => {
+            return part(Rect::from_center_size(centre, Vec2::splat(at.cell)), [0.2, 0.58], 0.22);
+        }
         true => at.cell * 0.4,
     };
     Rect::from_center_size(centre, Vec2::splat(side))

@@ -50,7 +50,11 @@ impl Room {
     pub fn within(self, cell: Rect) -> Rect {
         match self {
             Self::Whole => part(cell, [0.5, 0.5], 0.76),
-            Self::AboveReward => part(cell, [0.5, 0.41], 0.56),
+            Self::AboveReward => {
+                // In a small cell, the reward's line of text takes more than its share.
+                let share = (0.9 - 14.0 / cell.width()).min(0.56);
+                part(cell, [0.5, share * 0.73], share)
+            }
             Self::Corners => part(cell, [0.82, 0.19], 0.28),
         }
     }

@@ -12,7 +12,7 @@ use crate::game::documents::requests::FileCommand;
 use crate::game::editor::EditCommand;
 use crate::game::lesson_guard;
 use crate::game::notice::Notice;
-use crate::game::tabs::Tab;
+use crate::game::tabs::{self, Tab};
 
 /// Smaller than this, there is no room for anything.
 const LEAST_SIZE: egui::Vec2 = egui::vec2(160.0, 120.0);
@@ -95,7 +95,9 @@ fn side_panel(ui: &mut Ui, cx: &mut Cx, frame: Frame) {
         }
     };
     panel.frame(frame).resizable(false).show(ui, |ui| {
-        let inner_width = ui.available_width().max(LEAST_SIDE_WIDTH);
+        // The step's formula wraps, so that all of it stays in sight.
+        let shows_step = cx.scene.tab == Tab::Learn && cx.scene.panel == tabs::Panel::Run;
+        let inner_width = ui.available_width().floor().max(if shows_step { 240.0 } else { LEAST_SIDE_WIDTH });
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             ui.set_width(inner_width);
             side(ui, cx);

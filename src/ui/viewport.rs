@@ -10,7 +10,7 @@ use crate::grid::Size;
 /// The size of the rows' and the columns' numbers.
 pub const AXIS_TEXT: f32 = 12.0;
 const MARGIN: f32 = 4.0;
-const LARGEST_FITTED_CELL: f32 = 190.0;
+const LARGEST_FITTED_CELL: f32 = 280.0;
 const LARGEST_CELL: f32 = 420.0;
 
 #[derive(Default, Deref)]

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { click, frames, open, press, test } from "./site";
 
-const STEP_BUTTON: [number, number] = [518, 16];
-const NAME_FIELD: [number, number] = [1150, 247];
-const LOOK_MENU: [number, number] = [1135, 16];
-const DARK: [number, number] = [1157, 74];
+const STEP_BUTTON: [number, number] = [458, 19];
+const NAME_FIELD: [number, number] = [1150, 481];
+const LOOK_MENU: [number, number] = [168, 19];
+const DARK: [number, number] = [188, 77];
 
 test("the keys work without a first click, and a screen reader is told of the step", async ({ page, site }) => {
   await open(page, `${site.address}?level=cliff&alpha=0.5&paused`);
@@ -43,7 +43,7 @@ test.describe("on a phone", () => {
   test("it uses every pixel, and a tap steps", async ({ page, site }) => {
     await open(page, `${site.address}?paused`);
     expect(await page.locator("canvas").evaluate((it) => it.width)).toBe(780);
-    await page.touchscreen.tap(154, 43);
+    await page.touchscreen.tap(96, 49);
     await expect(page).toHaveTitle(/step 1 /);
   });
 });

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { click, downloaded, drop, frames, open, press, qgrid, test } from "./site";
 
-const FILE_MENU: [number, number] = [28, 16];
-const SAVE_RUN: [number, number] = [50, 123];
-const COPY_LINK: [number, number] = [50, 150];
-const EXPORT_TABLE: [number, number] = [1188, 529];
+const FILE_MENU: [number, number] = [26, 19];
+const SAVE_RUN: [number, number] = [50, 155];
+const COPY_LINK: [number, number] = [50, 181];
+const EXPORT_TABLE: [number, number] = [1188, 533];
 const A_CELL: [number, number] = [435, 280];
 const LEVEL = `// Mine.\n(name: "<b>Mine</b>", map: ["S..", "..G"])\n`;
 

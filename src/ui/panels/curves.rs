@@ -29,7 +29,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, room: f32) {
             let choice = ui.selectable_label(cx.scene.viewing.shows_greedy_curve == is_greedy, name);
             cx.on_click(choice, Command::View(ViewCommand::GreedyCurve(is_greedy))).on_hover_text(meaning);
         }
-        ui.label(RichText::new("click to go there").small().weak());
+        if ui.available_width() > 100.0 {
+            ui.label(RichText::new("click to go there").small().weak());
+        }
     });
     let timeline = cx.scene.timeline;
     let reached = timeline.furthest(cx.scene.progress);
