@@ -20,8 +20,9 @@ from training import ALPHA, EPSILON, GAMMA, Counts, Reals, qgrid, qgrid_speed, s
 LAMBDA, FADED, PLANNING, KAPPA, N, LIMIT = 0.9, 1e-6, 10, 0.001, 4, 10_000
 ACTOR_ALPHA = 0.001
 
-compiled = numba.njit(fastmath=True)
-inlined = numba.njit(fastmath=True, inline="always")
+compiled = numba.njit(fastmath=True, error_model="numpy")
+# Counting references to the arrays that these are handed would take several times as long as the step itself.
+inlined = numba.njit(fastmath=True, forceinline=True, error_model="numpy", _nrt=False)
 
 
 class World(NamedTuple):
