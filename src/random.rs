@@ -69,6 +69,8 @@ impl Draw {
         let below = |bound: usize| (usize::from(self.0 as u16) * bound) >> 16;
         match PICKS_OF_FOUR[below(12)].get(usize::from(among.bits())) {
             Some(&action) => action,
+            // Counting through the set would end at a point that the processor cannot foresee.
+            None if among == ActionSet::all(among.len()) => Action::new(below(among.len())),
             None => {
                 std::hint::cold_path();
                 among.nth(below(among.len()))
