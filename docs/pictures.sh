@@ -35,3 +35,6 @@ convert -delay 45 frame-*.png +dither -layers OptimizeFrame -layers OptimizeTran
 
 "$qgrid" compare cliff --algorithm q-learning,sarsa,expected-sarsa --runs 500 --plot plot.png
 convert plot.png -resize 50% -colors 255 -strip "$images/cliff-returns.png"
+
+"$qgrid" solve key-and-door --picture board.png --picture-width 700
+convert board.png -colors 255 -strip "$images/picture.png"
