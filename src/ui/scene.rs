@@ -142,8 +142,8 @@ impl<'w> SceneParam<'w, '_> {
     pub fn into_scene(self) -> Scene<'w> {
         let (settings, viewing) = (self.hyperparameters.into_inner(), self.viewing.into_inner());
         let (timeline, environment) = (self.timeline.into_inner(), self.environment.into_inner());
-        // While a lesson waits for a prediction, nothing is held against the exact answer.
-        let may_tell = self.lesson.prediction().is_none();
+        // In a presentation, or while a lesson waits for a prediction, nothing is held against the exact answer.
+        let may_tell = self.lesson.prediction().is_none() && !viewing.is_presenting;
         Scene {
             tab: **self.tab,
             panel: **self.panel,

@@ -23,7 +23,7 @@ impl<'w> Scene<'w> {
             shown: self.shown.filter(|_| !(is_presenting && self.tab == Tab::Edit)),
             q: Some(self.q),
             learner: Some(self.learner),
-            judge: self.reference.filter(|_| !is_presenting),
+            judge: self.reference,
             agent: (self.tab == Tab::Learn).then(|| self.agent()),
             has_paths: !is_presenting,
             path_from,

@@ -37,9 +37,7 @@ pub(super) fn respond(response: &Response, painter: &Painter, cx: &mut Cx) {
         if state.is_some() && cx.scene.panel == Panel::Run && cx.scene.tab == Tab::Learn {
             cx.send(Command::ShowPanel(Panel::Cell));
         }
-    } else if let Some(place) =
-        hovered.filter(|_| cx.scene.tab == Tab::Learn && !response.dragged() && !cx.screen.is_pointer_resting)
-    {
+    } else if let Some(place) = hovered.filter(|_| !response.dragged() && !cx.screen.is_pointer_resting) {
         response.clone().on_hover_ui_at_pointer(|ui| panels::cell::describe_place(ui, &cx.scene, place));
     }
 }

@@ -4,7 +4,10 @@ use bevy_egui::egui::{Align2, Grid, Label, RichText, Ui};
 
 use super::charts::{self, Chart, Sample, Series};
 use super::{stops, terms};
+use crate::drawing::contents::Numbers;
+use crate::drawing::scale::Scale;
 use crate::drawing::scenery::Scenery;
+use crate::drawing::shown::Shown;
 use crate::learn::{Estimand, Learner};
 use crate::level::{Role, Trigger};
 use crate::mdp::{Action, ActionSet, State};
@@ -86,7 +89,10 @@ pub fn describe_place(ui: &mut Ui, scene: &Scene, place: usize) {
     let scenery = Scenery::new(grid.rules(), &scene.survey.tiles, Some(grid), facts);
     let (tile, role) = scenery.tile(place);
     ui.label(match (scenery.state(place), scenery.lock(&tile), tile.gives) {
-        (Some(state), ..) => return describe(ui, scene, state),
+        (Some(state), ..) => match on_board(scene, state) {
+            Some(numbers) => numbers,
+            None => return describe(ui, scene, state),
+        },
         _ if role == Role::Wall => format!("{cell} is a wall."),
         (_, Some(item), _) => printable(&format!("{cell} is a door, closed until the agent has the {item}.")),
         (_, _, Some(item)) => {
@@ -97,6 +103,27 @@ pub fn describe_place(ui: &mut Ui, scene: &Scene, place: usize) {
         }
         _ => format!("The agent is never at {cell} {name}."),
     });
+}
+
+/// A state's numbers on the board in more digits, where they are not those that [`describe`] gives.
+fn on_board(scene: &Scene, state: State) -> Option<String> {
+    let view = scene.viewing.view.name(scene.estimates());
+    let name = match scene.shown? {
+        Shown::Plan(_) => "The latest sweep",
+        Shown::Error(..) | Shown::OwnError(_) | Shown::Submitted(_) | Shown::Table(_) => view,
+        _ => return None,
+    };
+    let (contents, grid) = (scene.contents(Scale::default()), scene.world.grid());
+    let numbers = match contents.numbers_of(state) {
+        Numbers::One(value) => number(value),
+        Numbers::Each(values) => {
+            let line = |action: Action| format!("\n{}: {}", grid.name(action), number(values[action.index()]));
+            scene.world.all_actions().iter().map(line).collect()
+        }
+        Numbers::OnlyArrows => grid.names(contents.arrows(state).0),
+        Numbers::None | Numbers::Untried => return None,
+    };
+    Some(format!("{name} at {}: {numbers}", scene.state_name(state)))
 }
 
 fn describe(ui: &mut Ui, scene: &Scene, state: State) {
@@ -170,7 +197,7 @@ fn action_values(ui: &mut Ui, scene: &Scene, state: State) {
 }
 
 fn exact_v(scene: &Scene, state: State) -> Option<f64> {
-    scene.standing.known()?.own_values.as_ref()?.get(state).copied()
+    scene.answer.and(scene.standing.known())?.own_values.as_ref()?.get(state).copied()
 }
 
 /// V beside the exact one, and the policy that it is of.

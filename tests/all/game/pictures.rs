@@ -1,6 +1,7 @@
 //! What the window puts in a picture, and what it hides for a presentation.
 
 use qgrid::game::Command;
+use qgrid::ui::screen::Screen;
 
 use super::harness::Panels;
 use crate::pictures::texts;
@@ -39,4 +40,16 @@ fn presenting_hides_the_panel_and_the_answer() {
     assert!(!texts(&picture(&mut panels)).contains(&"8".into()));
     panels.press("h");
     assert!(texts(&picture(&mut panels)).contains(&"8".into()));
+}
+
+#[test]
+fn hovering_gives_the_digits_of_the_number_on_the_board() {
+    let mut panels = Panels::new(&CORRIDOR.replace("reward: 10", "reward: 4e-12"));
+    panels.press("2 n");
+    let cell = panels.game().app.world().resource::<Screen>().viewport.centre(1);
+    panels.0.hover_at(cell - bevy_egui::egui::Vec2::splat(5.0));
+    panels.0.step();
+    panels.0.hover_at(cell);
+    panels.0.run_steps(10);
+    panels.says(&["The latest sweep at (0, 1): 4e-12"]);
 }
