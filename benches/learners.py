@@ -22,7 +22,8 @@ ACTOR_ALPHA = 0.001
 
 compiled = numba.njit(fastmath=True, error_model="numpy")
 # Counting references to the arrays that these are handed would take several times as long as the step itself.
-inlined = numba.njit(fastmath=True, forceinline=True, error_model="numpy", _nrt=False)
+UNCOUNTED: dict[str, Any] = {"_nrt": False}
+inlined = numba.njit(fastmath=True, forceinline=True, error_model="numpy", **UNCOUNTED)
 
 
 class World(NamedTuple):
