@@ -187,7 +187,7 @@ impl Labels<'_> {
             (Some((_, paid)), _) if is_bare => plate(canvas, at, anchor, signed(paid), size, lit),
             // Between two rows of numbers.
             (Some((_, paid)), _) => {
-                let at = contents.slots.of_moves(rect).lerp_inside([0.96, 0.72]);
+                let at = contents.slots.of_moves(rect).lerp_inside([0.93, 0.72]);
                 plate(canvas, at, Align2::RIGHT_CENTER, format!("r {}", number(paid)), (size - 1.0).max(10.0), lit)
             }
             (None, Some(reward)) => drop(canvas.text(at, anchor, signed(reward), Font::bold(size), canvas.palette.ink)),

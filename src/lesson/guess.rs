@@ -31,7 +31,10 @@ impl Ask {
     pub fn judge(&self, guess: &Guess) -> Result<Verdict, String> {
         let (is_right, words) = match (self, guess) {
             (Self::Action(acts), Guess::Action(act)) if acts.contains(act) => (true, format!("Yes, {act}.")),
-            (Self::Action(_), Guess::Action(act)) => (false, format!("You said {act}. Here is what happens.")),
+            (Self::Action(acts), Guess::Action(act)) => {
+                let answer = Vec::from_iter(acts.iter().map(Act::to_string)).join(" or ");
+                (false, format!("Not quite: you chose “{act}”, and the answer is “{answer}”."))
+            }
             (&Self::Number(truth) | &Self::Estimate(truth), Guess::Typed(typed)) => {
                 let (guess, is_estimate) = (read(typed)?, matches!(self, Self::Estimate(_)));
                 let (said, answer) = (Value::Number(guess), Value::Number(truth));
@@ -43,7 +46,7 @@ impl Ask {
                         (false, format!("You said {said}: the right size, but mind the sign."))
                     }
                     () if is_within(0.15) => (false, format!("Close: you said {said}, and it is {answer}.")),
-                    () => (false, format!("You said {said}, and it is {answer}. Here is why.")),
+                    () => (false, format!("You said {said}, and it is {answer}.")),
                 }
             }
             _ => return Err("That is not what this page asks for.".into()),

@@ -23,7 +23,8 @@ impl<'w> Scene<'w> {
             shown: self.shown.filter(|_| !(is_presenting && self.tab == Tab::Edit)),
             q: Some(self.q),
             learner: Some(self.learner),
-            judge: self.reference,
+            // In a lesson, a mark on the very action that it explains would read as a wrong answer.
+            judge: self.reference.filter(|_| self.lesson.is_none()),
             agent: (self.tab == Tab::Learn).then(|| self.agent()),
             has_paths: !is_presenting,
             path_from,

@@ -39,6 +39,11 @@ pub struct Reached {
 }
 
 impl LessonProgress {
+    /// A built-in lesson that was left halfway, and never finished.
+    pub fn unfinished(&self) -> Option<&'static builtin::BuiltIn> {
+        builtin::ALL.iter().find(|lesson| self.of(&lesson.title).is_some_and(|it| it.page > 0 && !it.is_finished))
+    }
+
     /// A missing or damaged file just means that nothing was begun.
     fn stored(storage: &Storage) -> Option<Self> {
         ron::from_str(&storage.lesson_progress()?).ok()
@@ -76,7 +81,10 @@ fn offer(
     mut commands: Commands,
 ) {
     match *command {
-        LessonCommand::Offer => progress.is_offering = !progress.has_declined && progress.lessons.is_empty(),
+        LessonCommand::Offer => {
+            progress.is_offering =
+                !progress.has_declined && (progress.lessons.is_empty() || progress.unfinished().is_some());
+        }
         LessonCommand::DeclineOffer => progress.change(&storage, &mut commands, |it| it.has_declined = true),
         _ => {}
     }

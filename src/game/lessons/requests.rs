@@ -14,7 +14,7 @@ pub enum LessonCommand {
     Guess(Guess),
     /// Put the lesson away, and leave its scene to play with.
     Close,
-    /// Offer the first lesson, unless that was declined or any lesson was begun.
+    /// Offer the first lesson if none was begun, or one that was left halfway, unless an offer was declined.
     Offer,
     DeclineOffer,
 }

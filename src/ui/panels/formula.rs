@@ -136,7 +136,9 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, update: &Update) {
         formula(scene, update, &rates).show(ui);
         if !matches!(update.cause, Cause::Trace(_) | Cause::Gradient { .. }) {
             let target = format!("The target was {}, so the error was ", number(update.target));
-            coloured(ui, &[(&target, None), (&number(update.error), Some(Hue::Note)), (".", None)]);
+            let is_rounding = update.error != 0.0 && update.error.abs() < 1e-9 * update.target.abs();
+            let error = if is_rounding { "about 0".into() } else { number(update.error) };
+            coloured(ui, &[(&target, None), (&error, Some(Hue::Note)), (".", None)]);
         }
     });
     sources(ui, scene, update);

@@ -85,7 +85,13 @@ fn controls(ui: &mut Ui, cx: &mut Cx, sitting: &Sitting) {
             cx.custom_button(ui, Button::new("Show me"), next);
         }
         None if sitting.is_at_end() => ending(ui, cx, sitting),
-        None => drop(cx.custom_button(ui, Button::new("Next ›").selected(true), next)),
+        None => {
+            // Enter checks a guess, so it is the key that the hand is on.
+            let is_free =
+                !cx.screen.is_typing && cx.scene.dialog.question.is_none() && ui.memory(|it| it.focused().is_none());
+            cx.outbox.extend((is_free && ui.input(|input| input.key_pressed(Key::Enter))).then(|| next.clone()));
+            cx.custom_button(ui, Button::new("Next ›").selected(true), next);
+        }
     }
 }
 

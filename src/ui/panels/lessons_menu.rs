@@ -1,4 +1,4 @@
-//! The ways into a lesson: the menu, and the offer of the first one.
+//! The ways into a lesson: the menu, and the offer of one.
 
 use bevy_egui::egui::{Align2, Area, Button, Frame, Id, RichText, Ui, vec2};
 
@@ -34,11 +34,16 @@ pub fn offer(ui: &mut Ui, cx: &mut Cx) {
     corner.fade_in(false).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).show(ui, |ui| {
             ui.set_width(156.0);
-            ui.heading("New to this?");
-            ui.label("A five-minute lesson shows how the agent learns.");
+            let unfinished = cx.scene.lesson_progress.unfinished();
+            let (heading, words, button) = match unfinished {
+                Some(lesson) => ("Your lesson", format!("You were taking “{}”.", lesson.title), "Go on"),
+                None => ("New to this?", "A five-minute lesson shows how the agent learns.".into(), "Begin"),
+            };
+            ui.heading(heading);
+            ui.label(words);
             ui.horizontal(|ui| {
-                let begin = ui.add(Button::new("Begin").selected(true));
-                let first = || Command::Lesson(cx.scene.lesson_progress.resume(&builtin::ALL[0]));
+                let begin = ui.add(Button::new(button).selected(true));
+                let first = || Command::Lesson(cx.scene.lesson_progress.resume(unfinished.unwrap_or(&builtin::ALL[0])));
                 cx.outbox.extend(begin.clicked().then(first));
                 cx.on_click(ui.button("No thanks"), Command::Lesson(LessonCommand::DeclineOffer));
             });

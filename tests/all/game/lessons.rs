@@ -91,7 +91,10 @@ fn no_key_moves_the_run_while_a_prediction_is_open() {
     assert!(game.run() == before && !game.scene().playback.is_running() && game.scene().demo.is_none());
     assert_eq!((game.scene().viewing.view, game.scene().tab), Default::default());
     game.press("Right");
-    assert_has(&game.scene().lesson.as_ref().unwrap().verdict.as_ref().unwrap().words, "You said right");
+    assert_has(
+        &game.scene().lesson.as_ref().unwrap().verdict.as_ref().unwrap().words,
+        "you chose “right”, and the answer is “left”",
+    );
 }
 
 #[test]
@@ -108,8 +111,9 @@ fn progress_and_a_declined_offer_are_remembered() {
 
     let mut game = Game::new(CLASSIC);
     begin(&mut game, "first-update");
-    tell(&mut game, LessonCommand::Next);
     assert!(!is_offered(&game));
+    tell(&mut game, LessonCommand::Next);
+    assert!(is_offered(&game) && game.scene().lesson_progress.unfinished().unwrap().name == "first-update");
     let mut other = game.beside();
     let resume = other.scene().lesson_progress.resume(&builtin::ALL[0]);
     tell(&mut other, resume);
@@ -149,4 +153,15 @@ fn a_query_names_a_lesson_or_brings_the_offer() {
     assert_eq!(start("lesson", "cliff").lesson, Some(LessonCommand::begin(LessonFile::built_in("cliff").unwrap())));
     assert_eq!((start("level", "cliff").lesson, start("paused", "").lesson), (Some(LessonCommand::Offer), None));
     assert_has(&start("lesson", "clif").complaint.unwrap(), "did you mean `cliff`?");
+}
+
+#[test]
+fn enter_turns_a_page_that_asks_nothing() {
+    let mut panels = Panels::new(CLASSIC);
+    begin(panels.game(), "first-update");
+    panels.settle();
+    for _ in 0..2 {
+        panels.key(bevy_egui::egui::Key::Enter);
+        assert_eq!(place(panels.game()), Some((1, false)));
+    }
 }
