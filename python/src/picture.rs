@@ -78,9 +78,10 @@ pub fn picture(
         let (world, title) = (first.at_step(steps.unwrap_or(0)), options.title.as_ref().unwrap_or(&level.name));
         let submission = given.as_ref().map(|given| given.read(world)).transpose()?;
         let solution = qgrid::solve::solve(world, gamma, &mut work.unlimited()).map_err(error)?;
-        Ok(Drawing(match submission {
+        let picture = match submission {
             Some(submission) => Picture::of_submission(title, &submission, &solution, width),
             None => Picture::of_solution(title, &solution, width),
-        }))
+        };
+        picture.map(Drawing).map_err(error)
     })
 }

@@ -126,7 +126,8 @@ impl Walk {
     }
 
     fn _frame(&mut self) -> PyResult<Drawing> {
-        self.begun().map(|begun| Drawing(Picture::of_state(begun.world(), begun.at.state, FRAME_WIDTH)))
+        let begun = self.begun()?;
+        Picture::of_state(begun.world(), begun.at.state, FRAME_WIDTH).map(Drawing).map_err(error)
     }
 
     fn _position(&self) -> PyResult<Option<Vec<u8>>> {

@@ -182,7 +182,7 @@ impl Watcher {
         let world = first.at_step(self.recorder.progress().steps());
         let solve = |gamma| qgrid::solve::solve(world, gamma, &mut Budget::standard(world.states())).ok();
         let exact = report.standing.map(|it| it.gamma).filter(|gamma| (0.0..=1.0).contains(gamma)).and_then(solve);
-        Some(Drawing(Picture::of_table("Your table", world, &q, exact.as_ref(), BOARD_WIDTH)))
+        Picture::of_table("Your table", world, &q, exact.as_ref(), BOARD_WIDTH).ok().map(Drawing)
     }
 
     fn diagnose(&self, gamma: Option<f64>) -> Report {

@@ -8,7 +8,7 @@ use super::maps;
 use crate::drawing::shown::Shown;
 use crate::export::json;
 use crate::mdp::{Action, ActionSet, PerAction, State};
-use crate::picture::Picture;
+use crate::picture::{NoMap, Picture};
 use crate::solve::{Planner, Solution, Values};
 use crate::words::{capitalised, number, significant};
 use crate::world::World;
@@ -84,7 +84,7 @@ impl Answer {
         if let Self::Best(solution) = self { solution.action(state) } else { self.best(state).first() }
     }
 
-    pub fn picture(&self, title: &str, what: &str, width: u32) -> Picture {
+    pub fn picture(&self, title: &str, what: &str, width: u32) -> Result<Picture, NoMap> {
         let shown = match self {
             Self::Best(solution) => Shown::Solved(solution),
             Self::OfPolicy(values) => Shown::Evaluated(values),

@@ -1,11 +1,12 @@
 //! The flags that ask for a picture of the board.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::failure::{Attempts, Failure};
 use super::{flags, terminal};
 use crate::files::Output;
-use crate::picture::{Format, Picture, USUAL_WIDTH, WIDTHS};
+use crate::picture::{Format, NoMap, Picture, USUAL_WIDTH, WIDTHS};
 
 #[derive(clap::Args, Default)]
 pub(super) struct PictureFlags {
@@ -42,9 +43,9 @@ impl PictureFlags {
 
 impl Attempts {
     /// `picture` is given the width.
-    pub fn draw(&mut self, order: Option<Order>, picture: impl FnOnce(u32) -> Picture) {
+    pub fn draw(&mut self, order: Option<Order>, picture: impl FnOnce(u32) -> Result<Picture, NoMap>) {
         if let Some(Order { output, format, width }) = order {
-            self.write(Some(output), |out| picture(width).write(format, out));
+            self.write(Some(output), |out| picture(width).map_err(io::Error::other)?.write(format, out));
         }
     }
 }

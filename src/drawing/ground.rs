@@ -41,6 +41,8 @@ pub fn cells(contents: &Contents, at: &Placement, mut patch: impl FnMut([Pos2; 4
 /// The same for the greedy paths.
 pub fn paths(contents: &Contents, at: &Placement, mut patch: impl FnMut([Pos2; 4], Color32)) {
     let Some(world) = contents.world else { return };
+    // With no numbers to lie under, it can be strong enough to see when it is thin.
+    let colour = contents.palette.path.lerp_to_gamma(COIN, if at.has_room_for_numbers() { 0.0 } else { 0.8 });
     let centre = |state| at.centre(contents.grid.place(state));
     for (state, action) in contents.paths().into_iter().flatten() {
         // As wide as a line of text, so that it highlights numbers and does not strike them out. The part that is
@@ -52,7 +54,7 @@ pub fn paths(contents: &Contents, at: &Placement, mut patch: impl FnMut([Pos2; 4
         }
         let along = (to - from).normalized() * (at.cell * share).max(1.0);
         let (from, to, aside) = (from - along, to + along, along.rot90());
-        patch([from + aside, to + aside, to - aside, from - aside], contents.palette.path);
+        patch([from + aside, to + aside, to - aside, from - aside], colour);
     }
 }
 

@@ -7,7 +7,7 @@
 //! let world = qgrid::world::World::new(&qgrid::level::Level::open("classic")?.rules)?.into();
 //! let solution = solve(&world, 0.9, &mut Budget::unlimited())?;
 //! let mut svg = Vec::new();
-//! Picture::of_solution("Classic", &solution, 1600).write(Format::Svg, &mut svg)?;
+//! Picture::of_solution("Classic", &solution, 1600)?.write(Format::Svg, &mut svg)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -21,5 +21,6 @@ mod subjects;
 mod svg;
 
 pub use laid_out::{Picture, USUAL_WIDTH, WIDTHS};
+pub use subjects::NoMap;
 
 pub use crate::export::plot::Format;

@@ -3,7 +3,8 @@
 use qgrid::drawing::palette::{AGENT, GOAL, LIGHT, TRAP};
 use qgrid::drawing::scale::Magnitudes;
 use qgrid::level::builtin::ALL;
-use qgrid::picture::{Format, Picture};
+use qgrid::picture::{Format, NoMap, Picture};
+use qgrid::world::{Entry, Table, World};
 use quick_xml::events::Event;
 
 use crate::support::{Folder, assert_has, built_in, level, solved, world_of};
@@ -83,7 +84,7 @@ fn a_bad_name_or_size_is_refused_before_the_work() {
 #[test]
 fn each_thing_is_drawn_where_the_map_has_it() {
     let world = world_of(&level(r#"(map: ["X#.G", "..S."])"#));
-    let picture = Picture::of_state(&world, world.starts().next().unwrap(), 700);
+    let picture = Picture::of_state(&world, world.starts().next().unwrap(), 700).unwrap();
     let (rgb, width) = (picture.rgb(), picture.size().0 as usize);
     let centre = |colour: ecolor::Color32| {
         let spots = rgb.chunks(3).enumerate().filter(|(_, pixel)| **pixel == colour.to_array()[..3]);
@@ -103,7 +104,7 @@ fn every_level_is_drawn_at_any_width_and_a_vast_one_stays_small() {
     for level in ALL.iter().map(|it| built_in(it.name)).chain([level(&vast), level(&tall)]) {
         let solution = solved(&level);
         for width in [64, 900] {
-            let (picture, mut svg) = (Picture::of_solution(&level.name, &solution, width), Vec::new());
+            let (picture, mut svg) = (Picture::of_solution(&level.name, &solution, width).unwrap(), Vec::new());
             picture.write(Format::Svg, &mut svg).unwrap();
             assert!(svg.len() < 300_000 && texts(std::str::from_utf8(&svg).unwrap()).contains(&level.name));
             assert_eq!(picture.rgb().len() as u32, 3 * width * picture.size().1);
@@ -123,4 +124,15 @@ fn a_few_huge_values_do_not_wash_out_the_tints() {
     let with_falls = scale_of(&[&usual[..], &[-113.0, f64::NEG_INFINITY, f64::NAN]].concat());
     assert!(with_falls.is_exceeded && (11.0..=14.0).contains(&with_falls.full));
     assert_eq!(scale_of(&[0.0, 4e-12]).share(4e-12), 0.0);
+}
+
+#[test]
+fn a_world_with_no_map_has_no_picture() {
+    let outcomes = vec![vec![vec![Entry { chance: 1.0, next: 0, reward: 1.0, ends: true }]]];
+    let world = World::from_table(Table { outcomes, starts: vec![1.0] }).unwrap().into();
+    let solution = qgrid::solve::solve(&world, 0.9, &mut qgrid::solve::Budget::unlimited()).unwrap();
+    assert_eq!(
+        [Picture::of_solution("", &solution, 99).err(), Picture::of_state(&world, 0, 99).err()],
+        [Some(NoMap); 2]
+    );
 }
