@@ -73,15 +73,18 @@ impl Desktop {
     }
 }
 
-/// The rectangle around the solid areas of a colour in a PNG. The legend's signs are too small to count.
+/// The rectangle around the solid areas of a colour in a PNG, left of the side panel and its brushes. The legend's
+/// signs are too small to count.
 fn extent_of(colour: Color32, png: &[u8]) -> Rect {
     const SOLID: usize = 16;
     let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
     let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut rgb).unwrap().width as usize;
     let is_it = |index: usize| {
-        rgb.get(3 * index..3 * index + 3)
-            .is_some_and(|pixel| (0..3).all(|part| pixel[part].abs_diff(colour[part]) <= 2))
+        index % width < 860
+            && rgb
+                .get(3 * index..3 * index + 3)
+                .is_some_and(|pixel| (0..3).all(|part| pixel[part].abs_diff(colour[part]) <= 2))
     };
     let corners =
         (0..rgb.len() / 3).filter(|&index| (0..SOLID).all(|step| is_it(index + step) && is_it(index + step * width)));
