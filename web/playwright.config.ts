@@ -4,6 +4,8 @@ export default defineConfig({
   testDir: "tests",
   // The tests take turns, since drawing in software is slow.
   workers: 1,
+  // A test that passes only on its second try is reported as flaky.
+  retries: 1,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: "list",

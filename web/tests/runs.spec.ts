@@ -43,8 +43,11 @@ test("a run that the terminal saved opens by a drop", async ({ page, site }) => 
 });
 
 test("a level opens by the picker, its words stay text, and it downloads as it was", async ({ page, site }) => {
+  // The browser needs a moment before it hands its pickers over, and the game could be quicker than that.
+  const picking = page.waitForEvent("filechooser");
   await open(page, `${site.address}?paused`);
-  const [picker] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Control+o")]);
+  await press(page, "Control+o");
+  const picker = await picking;
   await picker.setFiles({ name: "mine.ron", mimeType: "text/plain", buffer: Buffer.from(LEVEL) });
   await expect(page).toHaveTitle(/^<b>Mine<\/b> - /);
   await expect(page.locator("b")).toHaveCount(0);
