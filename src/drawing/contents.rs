@@ -5,6 +5,7 @@ use std::ops::{Deref, Range};
 
 use ecolor::Color32;
 
+use super::look::Look;
 use super::palette::Palette;
 use super::placement::Placement;
 use super::scale::{Magnitudes, Scale};
@@ -70,8 +71,12 @@ impl<'a> Subject<'a> {
 
     pub fn under(self, facts: usize, scale: Scale) -> Contents<'a> {
         let policy = |q: &'a QTable| self.learner.map_or(Cow::Borrowed(q.greedy_policy()), |learner| learner.policy(q));
+        let scenery = Scenery::new(self.rules, &self.survey.tiles, self.world.map(World::grid), facts);
+        let unchanging = self.survey.tiles.get(&'.').filter(|(tile, _)| !tile.once && tile.gives.is_none());
         Contents {
-            scenery: Scenery::new(self.rules, &self.survey.tiles, self.world.map(World::grid), facts),
+            usual_floor: unchanging
+                .map(|&(tile, role)| Look { tile, role, is_icy: scenery.is_icy(&tile) }.floor(self.palette)),
+            scenery,
             slots: Slots::new(&self.grid.rules().actions),
             policy: self.q.map(policy),
             subject: self,
@@ -112,6 +117,8 @@ pub struct Contents<'a> {
     pub scenery: Scenery<'a>,
     pub slots: Slots<'a>,
     pub scale: Scale,
+    /// The colour of `.`, which most cells are, so that theirs need not be worked out one by one.
+    usual_floor: Option<Color32>,
     /// The one that was learned.
     policy: Option<Cow<'a, Policy>>,
 }
@@ -266,7 +273,8 @@ impl Contents<'_> {
     /// The one colour of a cell.
     #[inline]
     pub fn fill(&self, place: usize, numbers: Numbers) -> Color32 {
-        let (palette, floor) = (self.palette, self.scenery.look(place).floor(self.palette));
+        let (palette, usual) = (self.palette, self.usual_floor.filter(|_| self.rules.map[place] == '.'));
+        let floor = usual.unwrap_or_else(|| self.scenery.look(place).floor(palette));
         match numbers {
             Numbers::None | Numbers::OnlyArrows => floor,
             Numbers::Untried if floor == palette.floor => palette.untried,
@@ -283,6 +291,8 @@ impl Contents<'_> {
             let numbers = self.numbers(place);
             match numbers {
                 Numbers::One(value) => magnitudes.add(value),
+                // So large a map is mostly seen as one colour a cell.
+                Numbers::Each(values) if self.rules.map.len() > 5000 => magnitudes.add(self.gist(&values)),
                 Numbers::Each(values) => values.iter().for_each(|&value| magnitudes.add(value)),
                 _ => {}
             }
